@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tuple>
+
+#include "spare/core/parameters.hpp"
+#include "spare/core/split.hpp"
+
+namespace spare {
+
+/// `Value()` for any two arguments, even equal ones. At the default 0 it ignores labels.
+/// Models Dissimilarity.
+class Constant {
+ public:
+  SPARE_ACCESSOR(Value, value_)
+
+  template <class A, class B>
+  RealType Diss(const A& /*a*/, const B& /*b*/) const {
+    return value_;
+  }
+
+  static bool Symmetric() { return true; }
+  auto Parameters() const { return std::tie(value_); }
+
+  template <class T>
+  detail::SplitLabels SplitDiss(const SampleList<T>& labels) const {
+    return detail::SplitConstant(labels.size(), value_);
+  }
+
+ private:
+  RealParameter value_ = detail::NonNegative("Constant: the value", 0);
+};
+
+}  // namespace spare

@@ -1,0 +1,175 @@
+#pragma once
+
+// Unit-cost edit distances by bit-parallel columns (Myers, 1999; Hyyrö, 2003), with one pattern
+// in each vector lane.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+#include "spare/core/monitor.hpp"
+#include "spare/core/pack.hpp"
+#include "spare/core/split.hpp"
+
+namespace spare::detail {
+
+using Text = Span<const Code>;
+
+/// The differences between vertically adjacent cells of one column of the table.
+template <class P>
+struct EditColumn {
+  P up, down;
+
+  SPARE_INLINE static EditColumn Start() { return {~P{}, P{}}; }
+
+  /// Moves to the next column. `plus` and `minus` bring the horizontal difference at the word's
+  /// lowest row, and take away those of all its rows.
+  SPARE_INLINE void Advance(const P& matches, P& plus, P& minus) {
+    const P x = matches | minus;
+    const P zero = (((x & up) + up) ^ up) | x | down;
+    const P rises = down | ~(zero | up);
+    const P falls = zero & up;
+    const P shifted = (rises + rises) | plus;
+    up = (falls + falls) | minus | ~(zero | shifted);
+    down = zero & shifted;
+    plus = rises;
+    minus = falls;
+  }
+};
+
+template <class Word, std::size_t N>
+SPARE_INLINE Pack<Word, N> CountBits(const Pack<Word, N>& word) {
+  constexpr auto kAll = static_cast<Word>(~Word{0});
+  auto counts = word - ((word >> 1U) & static_cast<Word>(kAll / 3));
+  counts = (counts & static_cast<Word>(kAll / 5)) + ((counts >> 2U) & static_cast<Word>(kAll / 5));
+  counts = (counts + (counts >> 4U)) & static_cast<Word>(kAll / 17);
+  SPARE_UNROLL
+  for (unsigned shift = 8; shift < 8 * sizeof(Word); shift *= 2)
+    counts = counts + (counts >> shift);
+  return counts & Word{127};
+}
+
+/// A group of patterns as bit masks, to be compared with one text after another.
+template <class Word>
+class PatternLanes {
+ public:
+  static constexpr std::size_t kBits = 8 * sizeof(Word);
+
+  /// Symbols are below `alphabet`.
+  explicit PatternLanes(std::size_t alphabet) : lines_(alphabet) {}
+
+  /// `width` is the number of lanes, which may exceed that of the patterns.
+  void Lay(Span<const Text> patterns, std::size_t width) {
+    for (const Code symbol : symbols_) lines_[symbol] = 0;
+    symbols_.clear();
+    words_ = 1;
+    for (const Text pattern : patterns) {
+      words_ = std::max(words_, DivideUp(pattern.size(), kBits));
+      for (const Code symbol : pattern) {
+        if (lines_[symbol] != 0) continue;
+        symbols_.push_back(symbol);
+        lines_[symbol] = static_cast<Code>(symbols_.size());
+      }
+    }
+    // Line 0 is for symbols that no pattern has, and the last marks the patterns' positions.
+    const std::size_t line = words_ * width;
+    Word* masks = masks_.Reserve((symbols_.size() + 2) * line);
+    std::fill_n(masks, (symbols_.size() + 2) * line, Word{0});
+    Word* used = masks + (symbols_.size() + 1) * line;
+    for (std::size_t lane = 0; lane < patterns.size(); ++lane) {
+      for (std::size_t i = 0; i < patterns[lane].size(); ++i) {
+        const auto bit = static_cast<Word>(Word{1} << (i % kBits));
+        masks[lines_[patterns[lane][i]] * line + i / kBits * width + lane] |= bit;
+        used[i / kBits * width + lane] |= bit;
+      }
+    }
+  }
+
+  /// Writes the distances from a text to `Vectors` packs of patterns, which is the width laid.
+  template <class P, std::size_t Vectors>
+  SPARE_INLINE void Compare(Text text, double* out) {
+    constexpr std::size_t kWidth = Vectors * P::kLanes;
+    Word changes[kWidth];
+    if (words_ == 1) {
+      OneWord<P, Vectors>(text, changes);
+    } else if constexpr (kBits == 64) {
+      ManyWords<P, Vectors>(text, changes);
+    }
+    // The last column's first cell is the text's length, and its differences lead to the last.
+    const auto length = static_cast<double>(text.size());
+    for (std::size_t lane = 0; lane < kWidth; ++lane)
+      out[lane] =
+          length + static_cast<double>(static_cast<std::make_signed_t<Word>>(changes[lane]));
+    pacer_.Worked(text.size() * words_ * Vectors);
+  }
+
+ private:
+  template <class P>
+  SPARE_INLINE P Change(const EditColumn<P>& column, std::size_t line, std::size_t at) const {
+    const P used = P::Load(masks_.data() + (symbols_.size() + 1) * line + at);
+    return CountBits(column.up & used) - CountBits(column.down & used);
+  }
+
+  template <class P, std::size_t Vectors>
+  SPARE_INLINE void OneWord(Text text, Word* changes) const {
+    constexpr std::size_t kWidth = Vectors * P::kLanes;
+    EditColumn<P> columns[Vectors];
+    SPARE_UNROLL
+    for (std::size_t v = 0; v < Vectors; ++v) columns[v] = EditColumn<P>::Start();
+    for (const Code symbol : text) {
+      const Word* masks = masks_.data() + lines_[symbol] * kWidth;
+      SPARE_UNROLL
+      for (std::size_t v = 0; v < Vectors; ++v) {
+        P plus = P::All(1), minus{};
+        columns[v].Advance(P::Load(masks + v * P::kLanes), plus, minus);
+      }
+    }
+    SPARE_UNROLL
+    for (std::size_t v = 0; v < Vectors; ++v)
+      Change(columns[v], kWidth, v * P::kLanes).Store(changes + v * P::kLanes);
+  }
+
+  template <class P, std::size_t Vectors>
+  SPARE_INLINE void ManyWords(Text text, Word* changes) {
+    constexpr std::size_t kWidth = Vectors * P::kLanes;
+    const std::size_t line = words_ * kWidth;
+    Word* ups = state_.Reserve(2 * line);
+    Word* downs = ups + line;
+    std::fill_n(ups, line, ~Word{0});
+    std::fill_n(downs, line, Word{0});
+    for (const Code symbol : text) {
+      const Word* masks = masks_.data() + lines_[symbol] * line;
+      P plus[Vectors], minus[Vectors] = {};
+      SPARE_UNROLL
+      for (std::size_t v = 0; v < Vectors; ++v) plus[v] = P::All(1);
+      for (std::size_t word = 0; word < line; word += kWidth) {
+        SPARE_UNROLL
+        for (std::size_t v = 0; v < Vectors; ++v) {
+          const std::size_t at = word + v * P::kLanes;
+          EditColumn<P> column{P::Load(ups + at), P::Load(downs + at)};
+          column.Advance(P::Load(masks + at), plus[v], minus[v]);
+          column.up.Store(ups + at);
+          column.down.Store(downs + at);
+          plus[v] = plus[v] >> 63U;
+          minus[v] = minus[v] >> 63U;
+        }
+      }
+      pacer_.Worked(line);
+    }
+    for (std::size_t lane = 0; lane < kWidth; lane += P::kLanes) {
+      P change{};
+      for (std::size_t at = lane; at < line; at += kWidth)
+        change = change + Change(EditColumn<P>{P::Load(ups + at), P::Load(downs + at)}, line, at);
+      change.Store(changes + lane);
+    }
+  }
+
+  std::vector<Code> lines_, symbols_;
+  std::size_t words_ = 1;
+  Scratch<Word> masks_, state_;
+  Pacer pacer_;
+};
+
+}  // namespace spare::detail
