@@ -1,0 +1,1 @@
+"""Labelled graphs, one at a time and packed into sets."""

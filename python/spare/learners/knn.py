@@ -1,0 +1,120 @@
+"""Learners that ask the nearest neighbours."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from .. import _core
+from .._parameters import whole
+from .._ranges import Choice, Space
+from .._samples import Floats, Integers
+from .base import MeasureLearner
+
+SEARCHED_K = (1, 3, 5, 7, 9, 13, 19)
+
+
+class NeighbourLearner(MeasureLearner):
+    """Stores the samples, and finds a query's `k` nearest."""
+
+    k: int
+
+    def kneighbors(
+        self, X: Any = None, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> tuple[Floats, Integers] | Integers:
+        """Return the distances and the indices of each query's nearest training samples.
+
+        Without X the queries are the training samples, and none is its own neighbour.
+        """
+        k = whole("k", self.k if n_neighbors is None else n_neighbors)
+        if X is not None:
+            distances, indices = self._neighbours(X, k)
+        else:
+            check_is_fitted(self)
+            distances, indices = self._reference.nearest(None, k + 1)
+            others = indices != np.arange(len(indices))[:, None]
+            others[others.all(axis=1), -1] = False
+            distances, indices = (a[others].reshape(len(a), -1) for a in (distances, indices))
+        return (distances, indices) if return_distance else indices
+
+    def _neighbours(self, X: Any, k: int | None = None) -> tuple[Floats, Integers]:
+        queries = self._queries(X)
+        return self._reference.nearest(queries, whole("k", k or self.k))
+
+    def _own_space(self, count: int) -> Space:
+        return {"k": Choice([k for k in SEARCHED_K if k == 1 or 4 * k <= count])}
+
+
+class KnnClass(ClassifierMixin, NeighbourLearner):
+    """Classify graphs, sequences, strings or vectors by a vote of their nearest neighbours.
+
+    Equally distant neighbours count in training order. A tied vote goes to the tied class that
+    owns the nearest neighbour.
+
+    Parameters
+    ----------
+    measure : Dissimilarity or callable, optional
+        Compares two samples. By default `GraphCoverage`, `Dtw`, `Levenshtein` or `Euclidean`,
+        by the kind of sample.
+    k : int
+        The number of neighbours that vote.
+    n_jobs : int, optional
+        The number of threads; every core by default.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+    measure_ : Dissimilarity
+        The measure with its automatic values fixed.
+
+    Examples
+    --------
+    >>> KnnClass(k=1).fit(["cat", "horse"], [0, 1]).predict(["house"])
+    array([1])
+    """
+
+    def __init__(self, measure: Any = None, k: int = 5, n_jobs: int | None = None) -> None:
+        self.measure = measure
+        self.k = k
+        self.n_jobs = n_jobs
+
+    def _learn(self, reference: Any, y: Any) -> None:
+        whole("k", self.k)
+        self.classes_, self._codes = np.unique(y, return_inverse=True)
+        self._reference = reference
+
+    def _votes(self, X: Any) -> Integers:
+        indices = self._neighbours(X)[1]
+        return self._codes[indices]
+
+    def predict(self, X: Any) -> Any:
+        """Return the class of each sample of X."""
+        winners = _core.vote(self._votes(X))[0]
+        return self.classes_[winners]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Return each class's share of the votes; the winner of a tie gets a hair more."""
+        votes = self._votes(X)
+        rows = np.arange(len(votes))
+        shares = np.zeros((len(votes), len(self.classes_)))
+        np.add.at(shares, (rows[:, None], votes), 1)
+        winners, reliabilities = _core.vote(votes)
+        shares[rows, winners] += np.where(reliabilities == 0, 1e-12 * votes.shape[1], 0)
+        return shares / shares.sum(axis=1, keepdims=True)
+
+    def reliability(self, X: Any) -> Floats:
+        """Return 1 - n₂/n₁ for each sample's two largest vote counts: 0 for a tie, at most 1."""
+        return _core.vote(self._votes(X))[1]
+
+    def _margin(self, X: Any, y: Any) -> float:
+        indices = self._neighbours(X, SEARCHED_K[-1])[1]
+        right = self.classes_[self._codes[indices]] == y[:, None]
+        weights = 1 / np.arange(1, indices.shape[1] + 1)
+        return float(np.mean(right @ weights) / weights.sum())
+
+
+class MTKnnClass(KnnClass):
+    """The C++ library's threaded twin of `KnnClass`. In Python both use every core by default."""

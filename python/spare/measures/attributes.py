@@ -1,0 +1,266 @@
+"""A measure on labels, made of one measure per attribute."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._parameters import prefixed, real
+from .._ranges import Choice, Space, around
+from .._samples import Floats, Integers, Vocabulary, as_objects
+from ..graphs.columns import Numbers, text_of
+from ..graphs.labels import Labels
+from .base import Dissimilarity, Measure, Role, as_dissimilarity
+from .strings import Levenshtein
+from .values import Delta
+from .vectors import Euclidean
+
+Key = str | tuple[str, ...]
+
+FEW_VALUES = 20
+
+
+class Attributes(Dissimilarity):
+    """A dissimilarity on labels with named attributes: sqrt(Σ wᵢ dᵢ²) over its parts.
+
+    Labels are those of a graph's vertices or edges, or dictionaries.
+
+    Parameters
+    ----------
+    parts : dict, optional
+        The measure for each attribute, or for a tuple of them. By default `fit` chooses one per
+        attribute: `Euclidean` for numbers, each column over its median non-zero difference;
+        `Delta` for booleans, categorical codes and text with few values; and a normalised
+        `Levenshtein` for other text.
+    weights : sequence of float, optional
+        One per part; all 1 by default.
+    missing : float
+        A part's distance between a label that lacks the attribute and one that has it. A kernel
+        on this measure is 0 for such a pair.
+
+    Notes
+    -----
+    The part on attribute `x` also has the parameters `weight_x` and `measure_x`.
+
+    Examples
+    --------
+    >>> atom = Attributes({"symbol": Delta(), ("x", "y"): Euclidean()}, weights=[9, 1])
+    >>> atom.diss({"symbol": "C", "x": 0, "y": 0}, {"symbol": "O", "x": 0, "y": 4})
+    5.0
+    """
+
+    _kind = "labels"
+
+    def __init__(
+        self,
+        parts: Mapping[Key, Any] | None = None,
+        weights: Sequence[float] | None = None,
+        missing: float = 1,
+    ) -> None:
+        self.parts = parts
+        self.weights = weights
+        self.missing = missing
+
+    def _named(self) -> dict[str, tuple[Key, Any, float]]:
+        """Return the key, measure and weight of each part, by its name in parameters."""
+        parts = {} if self.parts is None else self.parts
+        if not isinstance(parts, Mapping):
+            raise ValueError(f"parts must be a dict from attributes to measures, not {parts!r}")
+        weights = [1.0] * len(parts) if self.weights is None else self.weights
+        if len(weights) != len(parts):
+            raise ValueError(f"There are {len(weights)} weights for {len(parts)} parts")
+        named: dict[str, tuple[Key, Any, float]] = {}
+        for (key, measure), weight in zip(parts.items(), weights, strict=True):
+            name = re.sub("_+", "_", "_".join(_names(key))).strip("_") or "0"
+            while name in named:
+                name += str(len(named))
+            named[name] = key, measure, weight
+        return named
+
+    def _own_params(self) -> dict[str, Any]:
+        params = super()._own_params()
+        for name, (_, measure, weight) in self._named().items():
+            params |= {f"measure_{name}": measure, f"weight_{name}": weight}
+        return params
+
+    def _set_own(self, name: str, value: Any) -> None:
+        if name in self._defaults():
+            return super()._set_own(name, value)
+        what, _, part = name.partition("_")
+        named = self._named()
+        if what == "measure":
+            self.parts = {key: value if n == part else old for n, (key, old, _) in named.items()}
+        else:
+            self.weights = [value if n == part else old for n, (_, _, old) in named.items()]
+        return None
+
+    def _automatic(self) -> bool:
+        return self.parts is None or super()._automatic()
+
+    def _samples(self, X: Any) -> Labels:
+        if isinstance(X, Labels):
+            return X
+        rows = X.to_dict("records") if hasattr(X, "columns") else as_objects(X)
+        for i, row in enumerate(rows):
+            if not isinstance(row, Mapping):
+                raise ValueError(f"Sample {i} is not a dictionary of attributes: {row!r:.60}")
+        return Labels.from_rows(rows, lambda i: f"Sample {i}")
+
+    def _resolve(self, samples: Labels) -> Attributes:
+        if self.parts is None:
+            chosen = {name: _automatic_part(samples, name) for name in samples.names()}
+            return self._replace(parts={k: m for k, m in chosen.items() if m})._resolve(samples)
+        parts = {}
+        for key, given, _ in self._named().values():
+            measure = as_dissimilarity(given, f"The measure on {key!r}")
+            _require_attributes(samples, _names(key), measure)
+            values = _values(samples, key, measure)[0]
+            measure = measure._resolve(values)
+            # The core's vectorised form needs the dimension even where no label has a value.
+            if isinstance(measure, Euclidean) and measure.weights is None and len(values):
+                measure.weights = [1.0] * values.shape[1]
+            parts[key] = measure
+        return self._replace(parts=parts)
+
+    def _encode(self, samples: Labels, vocabulary: Vocabulary) -> _core.Dataset:
+        columns = []
+        for key, measure, weight in self._named().values():
+            if weight != 0:
+                values, positions = _values(samples, key, measure)
+                columns.append((measure._encode(values, vocabulary), positions))
+        return _core.records(len(samples), columns)
+
+    def _typed(self, vocabulary: Vocabulary) -> Any:
+        parts = [
+            (measure._native("diss", vocabulary), real("A weight", weight))
+            for _, measure, weight in self._named().values()
+            if weight != 0
+        ]
+        return _core.Attributes(parts, real("missing", self.missing))
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return self._typed(vocabulary).erased()
+
+    def _space(self, samples: Labels) -> Space:
+        space: Space = {}
+        named = self._named()
+        for name, (key, measure, weight) in named.items():
+            weight = weight or 1.0
+            # The weight of a part on its own only repeats the scale of the measure around it.
+            alone = len(named) == 1
+            space[f"weight_{name}"] = Choice([weight, 0]) if alone else around(weight, 16, True)
+            if _might_be_codes(samples, key, measure):
+                space[f"measure_{name}"] = Choice([measure, Delta()])
+            else:
+                inner = measure._space(_values(samples, key, measure)[0])
+                space |= prefixed(f"measure_{name}", inner)
+        return space
+
+
+def _names(key: Key) -> tuple[str, ...]:
+    return tuple(map(str, key)) if isinstance(key, tuple) else (str(key),)
+
+
+def _require_attributes(labels: Labels, names: Sequence[str], measure: Measure) -> None:
+    known = labels.names()
+    for name in names if len(labels) else ():
+        if name not in known:
+            raise ValueError(f"No label has the attribute {name!r}; there are {known}")
+        column = labels.columns[name]
+        if measure._kind == "vectors" and (column.numbers.present != column.present).any():
+            odd = column.tolist()[int(np.argmax(column.numbers.present != column.present))]
+            raise ValueError(
+                f"{type(measure).__name__} needs numbers of one length, "
+                f"but attribute {name!r} has {odd!r:.60}"
+            )
+
+
+def _values(labels: Labels, key: Key, measure: Measure) -> tuple[Any, Integers | None]:
+    """Return a part's values as its measure's samples, and each label's position among them."""
+    labels = labels.select(_names(key))
+    if measure._kind == "vectors":
+        rows = labels.numbers()
+        present = ~np.isnan(rows).any(axis=1)
+        if present.all():
+            return rows, None
+        return rows[present], np.where(present, np.cumsum(present) - 1, -1)
+    column = labels.categories()
+    textual = measure._kind in ("values", "strings")
+    values = list(map(text_of, column.values)) if textual else column.values
+    return measure._samples(values), column.codes
+
+
+def _automatic_part(labels: Labels, name: str) -> Dissimilarity | None:
+    column = labels.columns[name]
+    if isinstance(column, Numbers) and name not in labels.categorical:
+        scales = [_median_difference(values) for values in column.rows[column.present].T]
+        if any(scales):
+            return Euclidean([scale**-2 if scale else 0.0 for scale in scales])
+    values = column.categories.values
+    if len(values) == 1 and column.present.all():
+        return None
+    if name in labels.categorical:
+        return Delta()
+    if all(isinstance(value, tuple) for value in values):
+        widths = sorted({len(value) for value in values})
+        if len(widths) > 1 and all(isinstance(v, float | int) for row in values for v in row):
+            raise ValueError(f"Attribute {name!r} has vectors of unequal lengths {widths[:5]}")
+    many = len(values) > max(FEW_VALUES, 2 * np.sqrt(column.present.sum()))
+    if many and all(isinstance(value, str | int | float | tuple) for value in values):
+        return Levenshtein(normalize=True)
+    return Delta()
+
+
+def _median_difference(values: Floats) -> float:
+    """Estimate the median non-zero difference from evenly spaced order statistics."""
+    ordered = np.sort(values)
+    some = ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), 128)).astype(int)]
+    differences = np.abs(some[:, None] - some)
+    median = float(np.median(differences[differences > 0])) if differences.any() else 0.0
+    return min(max(median, 1e-150), 1e150) if median else 0.0
+
+
+def _might_be_codes(labels: Labels, key: Key, measure: Measure) -> bool:
+    if isinstance(measure, Levenshtein):
+        return True
+    if not isinstance(measure, Euclidean) or isinstance(key, tuple):
+        return False
+    values = labels.column(key).categories.values
+    return 2 < len(values) <= 5 * FEW_VALUES and all(isinstance(value, int) for value in values)
+
+
+class LabelMeasure:
+    """How a measure on graphs applies any measure to their vertex or edge labels.
+
+    `Attributes` and functions see whole labels. Any other measure sees the attributes that the
+    reference graphs have: as one vector, or one value, in the order of their names.
+    """
+
+    def __init__(self, measure: Measure, names: list[str]) -> None:
+        self.measure = measure
+        self.names = names
+
+    def samples(self, labels: Labels) -> Any:
+        """Return labels as the measure's samples."""
+        if self.measure._kind in ("labels", "objects", "anything"):
+            return self.measure._samples(labels)
+        labels = labels.select(self.names)
+        if self.measure._kind == "vectors":
+            return labels.as_matrix()
+        if self.measure._kind != "values" and len(self.names) != 1 and len(labels):
+            raise ValueError(
+                f"Labels have the attributes {self.names}: say with Attributes which to compare"
+            )
+        lists = [column.categories.tolist() for column in labels.columns.values()]
+        values = lists[0] if len(lists) == 1 else list(zip(*lists, strict=True))
+        if self.measure._kind in ("values", "strings"):
+            values = list(map(text_of, values))
+        return self.measure._samples(values if lists else [()] * len(labels))
+
+    def encode(self, labels: Labels, vocabulary: Vocabulary) -> _core.Dataset:
+        """Hand labels to the core."""
+        return self.measure._encode(self.samples(labels), vocabulary)

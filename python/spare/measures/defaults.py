@@ -1,0 +1,24 @@
+"""The measure that a learner takes when it is given none."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._samples import kind_of
+from .base import Dissimilarity, Similarity
+from .coverage import GraphCoverage
+from .kernels import RBFKernel
+from .strings import Levenshtein
+from .vectors import Euclidean
+
+
+def default_dissimilarity(X: Any) -> Dissimilarity:
+    """Choose a dissimilarity by the kind of the samples."""
+    kinds = {"graphs": GraphCoverage, "strings": Levenshtein, "vectors": Euclidean}
+    return kinds[kind_of(X)]()
+
+
+def default_similarity(X: Any) -> Similarity:
+    """Choose a kernel by the kind of the samples."""
+    measure = default_dissimilarity(X)
+    return measure if isinstance(measure, Similarity) else RBFKernel(measure, sigma="auto")

@@ -1,0 +1,87 @@
+"""A measure bound to the samples that others are compared with."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import _core
+from .._jobs import Running, require_memory
+from .._samples import Floats, Integers, Vocabulary, take
+
+if TYPE_CHECKING:
+    from .base import Measure, Role
+
+
+class Reference:
+    """A resolved measure and checked samples, which are prepared once, on first use."""
+
+    def __init__(self, measure: Measure, samples: Any, role: Role, n_jobs: int | None) -> None:
+        self.measure = measure
+        self.samples = samples
+        self.role = role
+        self.n_jobs = n_jobs
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_bound"}
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def running(self) -> Running:
+        """Return the context for a call into the core."""
+        return Running(type(self.measure).__name__, self.measure._threads(self.n_jobs))
+
+    def require_valid(self) -> None:
+        """Raise now for a bad parameter or sample, rather than at the first query."""
+        with self.running() as job:
+            self.bind(job)
+
+    def bind(self, job: _core.Job) -> tuple[_core.Measure, Vocabulary, _core.Prepared]:
+        """Return the core's measure, and the samples as it prepared them."""
+        if "_bound" not in vars(self):
+            vocabulary = Vocabulary()
+            encoded = self.measure._encode(self.samples, vocabulary)
+            native = self.measure._native(self.role, vocabulary)
+            self._bound = native, vocabulary, native.prepare(encoded, job)
+        return self._bound
+
+    def sides(self, queries: Any, job: _core.Job) -> tuple[_core.Prepared, _core.Prepared]:
+        """Return the prepared queries, which are the samples if None, and the prepared samples."""
+        checked = None if queries is None else self.measure._samples(queries)
+        native, vocabulary, prepared = self.bind(job)
+        if checked is None:
+            return prepared, prepared
+        return native.prepare(self.measure._encode(checked, Vocabulary(vocabulary)), job), prepared
+
+    def matrix(self, queries: Any = None, out: Any = None) -> Floats:
+        """Return the values from each query to each sample."""
+        with self.running() as job:
+            rows, columns = self.sides(queries, job)
+            out = matrix_for(len(rows), len(columns), out)
+            rows.matrix(columns, out, job)
+        return out
+
+    def nearest(self, queries: Any, k: int) -> tuple[Floats, Integers]:
+        """Return the distances and the indices of each query's nearest samples."""
+        with self.running() as job:
+            rows, columns = self.sides(queries, job)
+            k = min(k, len(columns))
+            require_memory(len(rows), k, "Ask for fewer neighbours.", itemsize=32)
+            return rows.nearest(columns, k, job)
+
+    def select(self, positions: Integers) -> Reference:
+        """Return the same measure bound to some of the samples."""
+        return Reference(self.measure, take(self.samples, positions), self.role, self.n_jobs)
+
+
+def matrix_for(rows: int, columns: int, out: Any = None) -> Floats:
+    """Return `out` if it suits a result of this shape, or else a new matrix if it is None."""
+    if out is None:
+        require_memory(rows, columns, "Pass a memory-mapped out=, or use nearest or within.")
+        return np.empty((rows, columns))
+    suitable = isinstance(out, np.ndarray) and out.dtype == np.float64 and out.flags.carray
+    if not suitable or out.shape != (rows, columns):
+        raise ValueError(f"out must be a writable, C-ordered float64 array of {rows} by {columns}")
+    return out

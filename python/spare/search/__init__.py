@@ -1,0 +1,1 @@
+"""The genetic algorithm, and the searches that stand on it."""

@@ -1,0 +1,167 @@
+"""Scores one setting of an estimator on held-out data, computing no value of a measure twice."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone, is_classifier
+from sklearn.metrics import check_scoring, r2_score
+from sklearn.model_selection import KFold, StratifiedKFold, check_cv
+
+from .._parameters import whole
+from .._samples import Floats, Integers, take
+from ..learners.base import MeasureLearner
+from ..learners.knn import SEARCHED_K
+from ..measures.reference import Reference, matrix_for
+
+Fold = tuple[Integers, Integers]
+
+MOST_SHARED_SAMPLES = 4000
+"""Up to this many samples, the folds of a cross-validation share one full matrix."""
+
+
+def make_folds(cv: Any, y: Any, classify: bool, seed: int, groups: Any = None) -> list[Fold]:
+    """Split for cross-validation: shuffled, and stratified as far as the class sizes allow."""
+    places = np.zeros(len(y))
+    if not isinstance(cv, int | np.integer):
+        return list(check_cv(cv, y, classifier=classify).split(places, y, groups))
+    count = min(whole("cv", cv, 2), len(y))
+    if count < 2:
+        raise ValueError("Cross-validation needs more than 1 sample")
+    largest = np.unique(y, return_counts=True)[1].max() if classify else 0
+    if largest < 2:
+        return list(KFold(count, shuffle=True, random_state=seed % 2**32).split(places))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")
+        splitter = StratifiedKFold(min(count, largest), shuffle=True, random_state=seed % 2**32)
+        return list(splitter.split(places, y))
+
+
+class Pool:
+    """One measure's values among all the samples of a search."""
+
+    def __init__(self, reference: Reference, shared: bool) -> None:
+        self._reference = reference
+        self._whole = reference.matrix() if shared else None
+
+    def block(self, rows: Integers, columns: Integers) -> Floats:
+        """Return the values between some samples and some others."""
+        if self._whole is not None:
+            return self._whole[np.ix_(rows, columns)]
+        out = matrix_for(len(rows), len(columns))
+        with self._reference.running() as job:
+            prepared = self._reference.bind(job)[2]
+            prepared.take(rows).matrix(prepared.take(columns), out, job)
+        return out
+
+    def nearest(self, rows: Integers, columns: Integers, k: int) -> tuple[Floats, Integers]:
+        """Return the nearest of `columns`, by position there, for each of `rows`."""
+        if self._whole is not None:
+            block = self.block(rows, columns)
+            order = np.argsort(block, axis=1, kind="stable")[:, :k]
+            return np.take_along_axis(block, order, axis=1), order
+        with self._reference.running() as job:
+            prepared = self._reference.bind(job)[2]
+            return prepared.take(rows).nearest(prepared.take(columns), k, job)
+
+
+class Remembered:
+    """Stands in for the `Reference` of a fold's training part; the queries are the rest."""
+
+    def __init__(self, pool: Pool, fold: Fold, most_k: int) -> None:
+        self._pool = pool
+        self._train, self._held_out = fold
+        self._most_k = most_k
+        self._kept: Any = None
+        self._memo: dict[str, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self._train)
+
+    def _once(self, name: str, compute: Any) -> Any:
+        if name not in self._memo:
+            self._memo[name] = compute()
+        return self._memo[name]
+
+    def matrix(self, queries: Any = None) -> Floats:
+        """Return the values from the held-out samples, or if None the training ones."""
+        name, rows = ("train", self._train) if queries is None else ("held out", self._held_out)
+        values = self._once(name, lambda: self._pool.block(rows, self._train))
+        return values if self._kept is None else values[:, self._kept]
+
+    def nearest(self, queries: Any, k: int) -> tuple[Floats, Integers]:
+        """Return the held-out samples' nearest training samples."""
+        search = functools.partial(self._pool.nearest, self._held_out, self._train, self._most_k)
+        distances, indices = self._once("nearest", search)
+        return distances[:, :k], indices[:, :k]
+
+    def select(self, positions: Integers) -> Remembered:
+        """Return the same with only some of the training samples as columns."""
+        some = copy.copy(self)
+        some._kept = positions
+        return some
+
+
+@dataclass
+class Trials:
+    """The data of a search. `samples` are in the measure's form if the estimator has one."""
+
+    estimator: Any
+    samples: Any
+    y: Any
+    folds: list[Fold]
+    scoring: Any
+
+    def run(self, params: dict[str, Any], sweep: list[dict[str, Any]]) -> list[list[float]]:
+        """Return the score and the margin of `params` with each setting in `sweep`."""
+        estimator = with_params(self.estimator, params)
+        fits = self._remembering if isinstance(estimator, MeasureLearner) else self._refitting
+        results = [
+            (self._score(fitted, X, y), getattr(fitted, "_margin", lambda *_: 0.0)(X, y))
+            for fitted, X, y in fits(estimator, sweep)
+        ]
+        return np.reshape(results, (len(self.folds), len(sweep), 2)).mean(axis=0).tolist()
+
+    def _score(self, fitted: Any, X: Any, y: Any) -> float:
+        if self.scoring is not None:
+            return check_scoring(fitted, self.scoring)(fitted, X, y)
+        if not isinstance(fitted, MeasureLearner):
+            return fitted.score(X, y)
+        predicted = fitted.predict(X)
+        if is_classifier(fitted):
+            return np.mean(predicted == y)
+        return r2_score(y, predicted) if len(y) > 1 else -abs(y - predicted)[0]
+
+    def _refitting(self, estimator: Any, sweep: list[dict[str, Any]]) -> Iterator[tuple[Any, ...]]:
+        for train, held_out in self.folds:
+            for setting in sweep:
+                fitted = with_params(estimator, setting)
+                fitted.fit(take(self.samples, train), self.y[train])
+                yield fitted, take(self.samples, held_out), self.y[held_out]
+
+    def _remembering(
+        self, estimator: MeasureLearner, sweep: list[dict[str, Any]]
+    ) -> Iterator[tuple[Any, ...]]:
+        training = self.samples if len(self.folds) > 1 else take(self.samples, self.folds[0][0])
+        measure = estimator._given_measure(training)._resolve(training)
+        reference = Reference(measure, self.samples, estimator._role, estimator.n_jobs)
+        pool = Pool(reference, len(self.folds) > 1 and len(reference) <= MOST_SHARED_SAMPLES)
+        most_k = max(SEARCHED_K[-1], *(s.get("k", getattr(estimator, "k", 1)) for s in sweep))
+        for train, held_out in self.folds:
+            remembered = Remembered(pool, (train, held_out), whole("k", most_k))
+            for setting in sweep:
+                fitted = copy.copy(estimator)
+                fitted.__dict__.update(setting)
+                fitted._learn(remembered, self.y[train])
+                yield fitted, held_out[:, None], self.y[held_out]
+
+
+def with_params(estimator: Any, params: dict[str, Any]) -> Any:
+    """Return an unfitted copy with other parameters; neither argument is changed or shared."""
+    return clone(estimator).set_params(**clone(params, safe=False))
