@@ -1,0 +1,5 @@
+"""Reading data files, and saving models."""
+
+from .reading import read
+
+__all__ = ["read"]
