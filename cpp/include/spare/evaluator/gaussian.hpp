@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+
+#include "spare/core/parameters.hpp"
+#include "spare/core/vector_exp.hpp"
+#include "spare/evaluator/blocks.hpp"
+
+namespace spare {
+
+/// exp(-(x - mean)² / (2 σ²)): a bell of height 1, not a density. Models Evaluator.
+class Gaussian {
+ public:
+  SPARE_ACCESSOR(Mean, mean_)
+  SPARE_ACCESSOR(StdDev, stdDev_)
+
+  void ParamSetup(double mean, double stdDev) {
+    Gaussian checked;
+    checked.mean_ = mean;
+    checked.stdDev_ = stdDev;
+    *this = checked;
+  }
+
+  double Eval(double x) const {
+    const double z = (x - mean_) / stdDev_;
+    return std::exp(-0.5 * z * z);
+  }
+
+  /// `Eval` of `count` values.
+  void EvalBlock(const double* x, std::size_t count, double* out) const {
+    const double mean = mean_;
+    const double scale = 1 / stdDev_;
+    detail::ForEachPack(count, [=](auto lanes, std::size_t first) SPARE_KERNEL {
+      const auto z = (detail::Reals<lanes.value>::Load(x + first) - mean) * scale;
+      (z * z * 0.5).Store(out + first);
+    });
+    detail::ExpOfNegatives({out, count});
+  }
+
+ private:
+  RealParameter mean_ = detail::Finite("The mean", 0);
+  RealParameter stdDev_{"The standard deviation", 1, std::numeric_limits<double>::epsilon()};
+};
+
+}  // namespace spare

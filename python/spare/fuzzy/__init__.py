@@ -1,0 +1,1 @@
+"""Membership functions and fuzzy inference."""
