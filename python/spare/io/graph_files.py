@@ -14,11 +14,22 @@ from ..graphs.packing import Packer
 from .dot import add_dot
 from .files import Disk, File, natural_key, suffix_of
 from .gxl import add_gxl, place_in_cxl, read_cxl
+from .networkx_files import add_gml, add_graphml, add_node_link
+from .xml_files import parse_xml, tag_of
+
+
+def _add_xml(packer: Packer, file: File) -> None:
+    (add_graphml if tag_of(parse_xml(file)) == "graphml" else add_gxl)(packer, file)
+
 
 GRAPH_READERS: dict[str, Callable[[Packer, File], None]] = {
     "gxl": add_gxl,
     "dot": add_dot,
     "gv": add_dot,
+    "graphml": add_graphml,
+    "gml": add_gml,
+    "json": add_node_link,
+    "xml": _add_xml,
 }
 
 SPLITS = {
@@ -43,7 +54,7 @@ def read_entries(
     for number, (file, given) in enumerate(entries):
         reader = GRAPH_READERS.get(format or file.suffix)
         try:
-            (reader or add_gxl)(packer, file)
+            (reader or _add_xml)(packer, file)
         except FileNotFoundError:
             if listed_in is None:
                 raise
@@ -57,6 +68,20 @@ def read_list(file: File) -> tuple[GraphSet, Any]:
     return read_entries(read_cxl(file), listed_in=file)
 
 
+def is_list(file: File) -> bool:
+    """Tell whether an XML file is a list of graph files."""
+    return tag_of(parse_xml(file)) == "graphcollection"
+
+
+def graph_names(names: list[str]) -> list[str]:
+    """Pick graph files and lists; .json and .xml count only where no other data file is."""
+    suffixes = list(map(suffix_of, names))
+    wanted = {*GRAPH_READERS, "cxl"} - {"json", "xml"}
+    if wanted.isdisjoint(suffixes) and {"ts", "tsv", "csv"}.isdisjoint(suffixes):
+        wanted = {"json", "xml"}
+    return [name for name, suffix in zip(names, suffixes, strict=True) if suffix in wanted]
+
+
 def class_in_name(path: str) -> str | None:
     """Return the class in a name like graph_<index>_<class>.dot."""
     match = _CLASS_IN_NAME.fullmatch(os.path.basename(path))
@@ -67,11 +92,13 @@ def read_graph_folder(
     folder: str, disk: Disk, names: list[str], format: str | None = None
 ) -> tuple[GraphSet, Any]:
     """Read the graph files among the names below a folder."""
-    lists = [File(os.path.join(folder, n), disk) for n in names if suffix_of(n) == "cxl"]
-    wanted = [n for n in names if suffix_of(n) in GRAPH_READERS]
-    if format is not None:
-        same = [n for n in wanted if GRAPH_READERS[suffix_of(n)] is GRAPH_READERS[format]]
-        wanted = same or [n for n in names if suffix_of(n) != "cxl"]
+    lists = [File(os.path.join(folder, n), disk) for n in names if n[-4:].lower() == ".cxl"]
+    if format is None:
+        wanted = graph_names(names)
+    else:
+        reader = GRAPH_READERS[format]
+        wanted = [name for name in names if GRAPH_READERS.get(suffix_of(name)) is reader] or names
+    wanted = [name for name in wanted if name[-4:].lower() != ".cxl"]
     if len(lists) == 1:
         return read_list(lists[0])
     if not wanted:

@@ -1,0 +1,70 @@
+"""Numbers as files spell them."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from .._samples import Floats
+
+MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "none"])
+
+Fault = Callable[[int, str], ValueError]
+"""Makes the error for a cell, from its position and the cause."""
+
+_SPACES = str.maketrans("\u2212\u00a0\u202f\u2009", "-   ")
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9][0-9]{0,2}([,' ])[0-9]{3}(?:\1[0-9]{3})*(?:\.[0-9]*)?"),
+    ",": re.compile(r"[-+]?[1-9][0-9]{0,2}([.' ])[0-9]{3}(?:\1[0-9]{3})*(?:,[0-9]*)?"),
+}
+
+
+def number_in(cell: str, decimal: str | None = None) -> float | None:
+    """Read one cell: NaN if it marks a missing value, and None if it is no number.
+
+    Digits may be grouped only where the decimal mark is known.
+    """
+    text = cell.strip().translate(_SPACES)
+    if text.lower() in MISSING:
+        return math.nan
+    if decimal and (grouped := _GROUPED[decimal].fullmatch(text)):
+        text = text.replace(grouped[1], "")
+    if "_" in text or (decimal == "," and "." in text):
+        return None
+    try:
+        return float(text.replace(",", ".") if decimal == "," else text)
+    except ValueError:
+        return None
+
+
+def numbers_in(cells: Sequence[str], fault: Fault, decimal: str | None = None) -> Floats:
+    """Read cells as numbers, with NaN for missing ones; text and infinity are errors."""
+    values = None
+    if decimal != "," and "_" not in "".join(cells):
+        with contextlib.suppress(ValueError):
+            values = np.fromiter(map(float, cells), np.float64, len(cells))
+    if values is None:
+        known = {cell: number_in(cell, decimal) for cell in dict.fromkeys(cells)}
+        for cell, value in known.items():
+            if value is None:
+                raise fault(cells.index(cell), f"{cell.strip()[:40]!r} is not a number")
+        values = np.fromiter(map(known.get, cells), np.float64, len(cells))
+    if np.isinf(values).any():
+        position = int(np.argmax(np.isinf(values)))
+        raise fault(position, f"{cells[position].strip()[:40]!r} is infinite")
+    return values
+
+
+def plain_rows(lines: Sequence[str], delimiter: str | None, dtype: type = float) -> Floats | None:
+    """Read lines of equally many plain numbers at NumPy's speed; None if they are anything else."""
+    if not any(map(str.strip, lines)):
+        return None
+    try:
+        rows: Floats = np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, ndmin=2)
+    except (ValueError, OverflowError):
+        return None
+    return None if np.isinf(rows).any() else rows

@@ -1,0 +1,182 @@
+"""Time series in the formats of the UCR and UEA archives."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._samples import Floats, offsets_of, part_of
+from ..sequences import SequenceSet
+from .cells import Cells, decimal_mark, filled_width
+from .files import File
+from .numbers import Fault, number_in, numbers_in, plain_rows
+from .tables import classes_in
+
+_STAMPED = re.compile(r"\(([^()]*),([^(),]*)\)")
+_BLOCK = 1 << 20
+
+
+def _without_padding(steps: Floats, lengths: Any, file: File, lines: Sequence[int]) -> SequenceSet:
+    """Drop each series' last steps where all channels are missing; `steps` has a row a step."""
+    offsets = offsets_of(lengths)
+    if np.isnan(steps[offsets[1:] - 1]).all(axis=1).any():
+        after = np.where(np.isnan(steps).all(axis=1), 0, np.arange(1, len(steps) + 1))
+        ends = np.maximum.reduceat(after, offsets[:-1])
+        if not ends.all():
+            raise file.error(lines[int(np.argmin(ends))], "the series has no values")
+        steps = steps[np.arange(len(steps)) < np.repeat(ends, lengths)]
+        offsets = offsets_of(ends - offsets[:-1])
+    return SequenceSet._of(steps[:, 0] if steps.shape[1] == 1 else steps, offsets)
+
+
+def read_ucr(cells: Cells, decimal: str | None) -> tuple[SequenceSet, Any]:
+    """Read rows of a class and then a series."""
+    file, lines = cells.file, cells.lines
+    y = classes_in(cells, [row[0] for row in cells.rows])
+    rows = [row[1 : filled_width(row)] for row in cells.rows]
+    for line, given, row in zip(lines, y.tolist(), rows, strict=True):
+        if not row:
+            raise file.error(line, "expected a class and then a series")
+        if (number_in(given, ".") or number_in(given, ",") or 0) % 1 > 0:
+            raise file.error(
+                line, f"{given!r} is no class; for a table without one first, pass format='csv'"
+            )
+    lengths = list(map(len, rows))
+    if len(rows) > 2 and len(set(lengths[:-1])) == 1 and lengths[-1] < lengths[0]:
+        cause = f"{lengths[-1]} values, but all other series have {lengths[0]}; if the file is not"
+        raise file.error(lines[-1], cause + " cut short, pad the series with NaN")
+    flat = [cell for row in rows for cell in row]
+    offsets = offsets_of(lengths)
+    by_cell = Cells(file, cells.separator, np.repeat(lines, lengths).tolist(), [])
+    values = numbers_in(
+        flat,
+        lambda i, cause: file.error(lines[part_of(offsets, i)[0]], cause),
+        decimal or decimal_mark(by_cell, [flat]),
+    )
+    return _without_padding(values[:, None], lengths, file, lines), y
+
+
+class _Header:
+    """The @tags of a .ts file, by their names in lower case."""
+
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.tags: dict[str, tuple[int, list[str]]] = {}
+
+    def words(self, tag: str) -> list[str]:
+        return self.tags.get(tag, (0, []))[1]
+
+    def flag(self, tag: str) -> bool:
+        if tag not in self.tags:
+            return False
+        word = "".join(self.words(tag)[:1]).lower()
+        if word not in ("true", "false"):
+            raise self.file.error(self.tags[tag][0], f"@{tag} takes true or false")
+        return word == "true"
+
+
+def _sections(file: File) -> tuple[_Header, list[int], list[str]]:
+    header, lines, rows = _Header(file), [], []
+    in_data = False
+    for number, line in enumerate(map(str.strip, file.text().split("\n")), 1):
+        if not line or line[0] in "#%":
+            continue
+        if in_data:
+            lines.append(number)
+            rows.append(line)
+        elif line[0] == "@":
+            tag, *words = line.split()
+            header.tags[tag[1:].lower()] = number, words
+            in_data = tag.lower() == "@data"
+        elif header.tags or line[0] in "-+.?(0123456789":
+            raise file.error(number, f"expected a tag such as @data, not {line[:20]!r}")
+    if not rows:
+        raise file.error(None, "no series follow @data" if in_data else "has no @data line")
+    if "classlabel" not in header.tags and "targetlabel" not in header.tags:
+        raise file.error(lines[0], "no @classLabel line says whether the last field is a class")
+    return header, lines, rows
+
+
+def _unstamped(file: File, lines: list[int], rows: list[str]) -> list[str]:
+    """Turn each (time,value) into its value."""
+    for line, row in zip(lines, rows, strict=True):
+        if not row.startswith(("(", "?")):
+            raise file.error(line, "@timeStamps is true, so values are written (time,value)")
+    warnings.warn(f"{file.path}: time stamps are ignored; values keep their order", stacklevel=2)
+    return [_STAMPED.sub(r"\2", row) for row in rows]
+
+
+def _classes(header: _Header, lines: list[int], given: list[str]) -> Any:
+    declared = header.words("classlabel")[1:] if header.flag("classlabel") else []
+    # Some writers lower the case of the header alone, so a row's own spelling stands.
+    known = set(map(str.lower, declared))
+    for line, name in zip(lines, given, strict=True):
+        if not name or "," in name:
+            raise header.file.error(line, "the class or target is missing; is the line cut short?")
+        if known and not known.issuperset(name.lower().split()):
+            raise header.file.error(line, f"the class {name[:20]!r} is not listed in @classLabel")
+    return np.array(given)
+
+
+def _values(channels: list[str], fault: Fault) -> Floats:
+    """Read all values in a row, a block of text at a time to bound the memory."""
+    blocks: list[Floats] = []
+    start = size = 0
+    for stop, channel in enumerate(channels, 1):
+        size += len(channel)
+        if size > _BLOCK or stop == len(channels):
+            text = ",".join(channels[start:stop])
+            rows = plain_rows([text.replace("?", "nan")], ",")
+            if rows is None:
+                rows = numbers_in(
+                    text.split(","), lambda i, why: fault(sum(map(len, blocks)) + i, why)
+                )
+            blocks.append(rows.ravel())
+            start, size = stop, 0
+    return np.concatenate(blocks)
+
+
+def read_ts(file: File) -> tuple[SequenceSet, Any]:
+    """Read a .ts file: channels with colons between them, and then perhaps a class."""
+    header, lines, rows = _sections(file)
+    if header.flag("timestamps"):
+        rows = _unstamped(file, lines, rows)
+    fields = [row.split(":") for row in rows]
+    y = None
+    if header.flag("classlabel") or header.flag("targetlabel"):
+        y = _classes(header, lines, [row.pop().strip() for row in fields])
+    width = len(fields[0])
+    for line, row in zip(lines, fields, strict=True):
+        if len(row) != width or not row:
+            other = f"line {lines[0]} has {width}" if width else "a series needs at least one"
+            raise file.error(line, f"{len(row)} channels, but {other}")
+    channels = [channel.rstrip(", \t") for row in fields for channel in row]
+    counts = [channel.count(",") + 1 for channel in channels]
+    sizes = np.reshape(counts, (-1, width))
+    lengths = sizes.max(axis=1)
+    for i, j in np.argwhere(sizes != lengths[:, None]).tolist():
+        if channels[i * width + j].strip() != "?":  # which stands for a whole missing channel
+            raise file.error(lines[i], f"channels of {sizes[i, j]} and of {lengths[i]} values")
+    if header.flag("equallength") and (lengths != lengths[0]).any():
+        i = int(np.argmax(lengths != lengths[0]))
+        cause = f"{lengths[i]} values, but line {lines[0]} has {lengths[0]}"
+        raise file.error(lines[i], cause + " and @equalLength is true")
+    if int(lengths.sum()) * width > 100 * sum(counts):
+        raise file.error(None, "more than 99% of its values are in missing channels")
+    offsets = offsets_of(counts)
+
+    def fault(value: int, cause: str) -> ValueError:
+        return file.error(lines[part_of(offsets, value)[0] // width], cause)
+
+    values = _values(channels, fault)
+    if width == 1:
+        return _without_padding(values[:, None], lengths, file, lines), y
+    starts = offsets_of(lengths)
+    firsts = (starts[:-1, None] * width + np.arange(width)).ravel() - offsets[:-1] * width
+    steps = np.full((starts[-1], width), np.nan)
+    steps.ravel()[np.repeat(firsts, counts) + np.arange(len(values)) * width] = values
+    return _without_padding(steps, lengths, file, lines), y
