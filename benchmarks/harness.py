@@ -34,15 +34,19 @@ class Row:
         )
         return (
             f"| {self.work} | {self.interface} | {duration(self.seconds)} | {self.peer} "
-            f"| {duration(self.peer_seconds)} | {self.ratio:.3g}× "
+            f"| {duration(self.peer_seconds)} | {rounded(self.ratio)}× "
             f"| {self.floor:g} / {self.goal:g} | {verdict} |"
-        ).replace("e+03×", "k×")
+        )
+
+
+def rounded(value):
+    return f"{float(f'{value:.3g}'):,g}"
 
 
 def duration(seconds):
     for unit, size in ("s", 1), ("ms", 1e-3), ("µs", 1e-6):
         if seconds >= size:
-            return f"{seconds / size:.3g} {unit}"
+            return f"{rounded(seconds / size)} {unit}"
     return f"{seconds * 1e9:.3g} ns"
 
 

@@ -78,6 +78,12 @@ const Family kFamily([](py::module_& module) {
       .def("prepare", &Prepare);
   py::class_<Selection>(module, "Prepared")
       .def("__len__", [](const Selection& x) { return x.chosen.size(); })
+      .def("work",
+           [](const Selection& x) {
+             double total = 0;
+             for (const std::size_t i : x.chosen) total += x.set->Work()[i];
+             return total;
+           })
       .def("take", &Selection::Take)
       .def("matrix", &Matrix, py::arg(), py::arg().noconvert(), py::arg())
       .def("nearest", &Nearest)

@@ -36,11 +36,11 @@ Offsets::Offsets(const Array<std::int64_t>& offsets, std::size_t total)
           "offsets");
 }
 
-Vectors::Vectors(Array<double> matrix)
+Vectors::Vectors(const Array<double>& matrix)
     : Dataset(static_cast<std::size_t>(matrix.shape(0))),
-      matrix_(std::move(matrix)),
-      data_(matrix_.data()),
-      dimension_(static_cast<std::size_t>(matrix_.shape(1))) {}
+      owner_(matrix),
+      data_(matrix.data()),
+      dimension_(static_cast<std::size_t>(matrix.shape(1))) {}
 
 Strings::Strings(const py::list& texts) : Dataset(texts.size()) {
   starts_.reserve(Size() + 1);

@@ -94,7 +94,10 @@ class Offsets {
 /// The rows of a matrix.
 class Vectors final : public Dataset {
  public:
-  explicit Vectors(Array<double> matrix);
+  explicit Vectors(const Array<double>& matrix);
+  /// Borrows the values, and needs no interpreter lock.
+  Vectors(const double* data, std::size_t size, std::size_t dimension)
+      : Dataset(size), data_(data), dimension_(dimension) {}
 
   std::size_t Dimension() const { return dimension_; }
   Span<const double> operator[](std::size_t i) const {
@@ -102,7 +105,7 @@ class Vectors final : public Dataset {
   }
 
  private:
-  Array<double> matrix_;
+  py::object owner_;
   const double* data_;
   std::size_t dimension_;
 };

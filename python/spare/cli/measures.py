@@ -19,7 +19,10 @@ MEASURES = {
     "wl": "WeisfeilerLehman",
     "dtw": "Dtw",
     "levenshtein": "Levenshtein",
+    "hamming": "Hamming",
     "euclidean": "Euclidean",
+    "minkowski": "Minkowski",
+    "cosine": "Complement",
 }
 
 
@@ -62,6 +65,8 @@ def chosen_measure(arguments: argparse.Namespace, X: Any) -> Any:
 
     name, settings = arguments.measure, settings_of(arguments)
     measure = default_dissimilarity(X) if name is None else getattr(spare, MEASURES[name])()
+    if name == "dtw":
+        measure.element = spare.SquaredEuclidean()  # as the time series archives use it
     if any(key not in measure.get_params() for key in settings):
         measure = measure._resolve(measure._samples(X))  # "auto" has no parameters until then
     return measure.set_params(**settings)

@@ -8,14 +8,20 @@ from .._samples import kind_of
 from .base import Dissimilarity, Similarity
 from .coverage import GraphCoverage
 from .kernels import RBFKernel
+from .sequences import Dtw
 from .strings import Levenshtein
-from .vectors import Euclidean
+from .vectors import Euclidean, SquaredEuclidean
 
 
 def default_dissimilarity(X: Any) -> Dissimilarity:
     """Choose a dissimilarity by the kind of the samples."""
-    kinds = {"graphs": GraphCoverage, "strings": Levenshtein, "vectors": Euclidean}
-    return kinds[kind_of(X)]()
+    defaults: dict[str, Dissimilarity] = {
+        "graphs": GraphCoverage(),
+        "sequences": Dtw(SquaredEuclidean()),
+        "strings": Levenshtein(),
+        "vectors": Euclidean(),
+    }
+    return defaults[kind_of(X)]
 
 
 def default_similarity(X: Any) -> Similarity:

@@ -1,4 +1,4 @@
-"""Kernels that are a decreasing function of any dissimilarity."""
+"""Kernels made of any dissimilarity, and a dissimilarity made of any kernel."""
 
 from __future__ import annotations
 
@@ -9,19 +9,15 @@ from .._parameters import is_auto, prefixed, real
 from .._ranges import Real, Space, around
 from .._samples import Vocabulary
 from .attributes import Attributes
-from .base import Dissimilarity, Role, Similarity, as_dissimilarity
-from .vectors import Euclidean
+from .base import Dissimilarity, Measure, Role, Similarity, as_dissimilarity, as_similarity
+from .vectors import Cosine, Euclidean
 
 
-class DistanceKernel(Similarity):
-    """A function of the distance d that `measure` gives, with one parameter."""
+class Derived(Measure):
+    """A function of the values of another measure, which the first parameter holds."""
 
-    measure: Any
-    _factory: ClassVar[str]
-    _parameter: ClassVar[str] = "sigma"
-
-    def _inner(self) -> Dissimilarity:
-        return Euclidean() if self.measure is None else as_dissimilarity(self.measure)
+    def _inner(self) -> Measure:
+        raise NotImplementedError
 
     @property
     def _kind(self) -> str:  # type: ignore[override]
@@ -33,17 +29,51 @@ class DistanceKernel(Similarity):
     def _encode(self, samples: Any, vocabulary: Vocabulary) -> _core.Dataset:
         return self._inner()._encode(samples, vocabulary)
 
+    def _resolve(self, samples: Any) -> Self:
+        return self._replace(**{next(iter(self._defaults())): self._inner()._resolve(samples)})
+
+    def _space(self, samples: Any) -> Space:
+        return prefixed(next(iter(self._defaults())), self._inner()._space(samples))
+
+
+class Complement(Derived, Dissimilarity):
+    """A similarity turned into a dissimilarity: `max_value` minus the similarity.
+
+    Parameters
+    ----------
+    kernel : Similarity or callable, optional
+        `Cosine` by default.
+    max_value : float
+        A similarity above it is an error.
+    """
+
+    def __init__(self, kernel: Any = None, max_value: float = 1) -> None:
+        self.kernel = kernel
+        self.max_value = max_value
+
+    def _inner(self) -> Similarity:
+        return Cosine() if self.kernel is None else as_similarity(self.kernel)
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        inner = self._inner()._native("sim", vocabulary)
+        return _core.complement(inner, real("max_value", self.max_value))
+
+
+class DistanceKernel(Derived, Similarity):
+    """A function of the distance d that `measure` gives, with one parameter."""
+
+    measure: Any
+    _factory: ClassVar[str]
+    _parameter: ClassVar[str] = "sigma"
+
+    def _inner(self) -> Dissimilarity:
+        return Euclidean() if self.measure is None else as_dissimilarity(self.measure)
+
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         inner = self._inner()
         typed = isinstance(inner, Attributes) and inner._typed(vocabulary)
         parameter = real(self._parameter, getattr(self, self._parameter))
         return getattr(_core, self._factory)(typed or inner._native("diss", vocabulary), parameter)
-
-    def _resolve(self, samples: Any) -> Self:
-        return self._replace(measure=self._inner()._resolve(samples))
-
-    def _space(self, samples: Any) -> Space:
-        return prefixed("measure", self._inner()._space(samples))
 
 
 class SigmaKernel(DistanceKernel):

@@ -1,16 +1,19 @@
-"""The edit distance between strings."""
+"""Measures on strings."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from .. import _core
 from .._jobs import Running
 from .._parameters import flag, real
 from .._ranges import Choice, Space
-from .._samples import Vocabulary, as_strings
+from .._samples import Vocabulary, as_strings, as_vectors, kind_of
 from .base import Dissimilarity, Role
 
 
@@ -112,3 +115,44 @@ def encode_strings(samples: list[Any], vocabulary: Vocabulary) -> _core.Dataset:
     if tuple in set(map(type, samples)):
         samples = [list(map(vocabulary.number, s)) if type(s) is tuple else s for s in samples]
     return _core.strings(samples)
+
+
+class Hamming(Dissimilarity):
+    """The number of positions at which two strings, token lists or vectors differ.
+
+    All samples must have one length.
+
+    Examples
+    --------
+    >>> Hamming().diss("karolin", "kathrin")
+    3.0
+    """
+
+    _kind = "strings"
+
+    def _samples(self, X: Any) -> Any:
+        if kind_of(X) == "vectors" and np.asarray(X).dtype.kind in "biuf":
+            return as_vectors(X)
+        strings = as_strings(X)
+        for i, string in enumerate(strings):
+            if len(string) != len(strings[0]):
+                raise ValueError(
+                    f"Sample {i} has length {len(string)}, but sample 0 {len(strings[0])}"
+                )
+        return strings
+
+    def _encode(self, samples: Any, vocabulary: Vocabulary) -> _core.Dataset:
+        if isinstance(samples, np.ndarray):
+            return _core.vectors(samples)
+        # Tokens other than numbers get fractions that no plausible number equals.
+        apart = 1 / np.pi
+        if set(map(type, samples)) == {str}:
+            points = "".join(samples).encode("utf-32-le", "surrogatepass")
+            codes: Any = np.frombuffer(points, "<u4") + apart
+        else:
+            tokens = (token for sample in samples for token in sample)
+            codes = [t if isinstance(t, Real) else vocabulary.number(t) + apart for t in tokens]
+        return _core.vectors(np.reshape(codes, (len(samples), len(samples[0]) if samples else 0)))
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return _core.hamming()

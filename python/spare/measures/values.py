@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .. import _core
+from .._jobs import SERIAL
 from .._parameters import real
-from .._samples import Vocabulary, as_objects, as_values
+from .._samples import Floats, Vocabulary, as_floats, as_objects, as_values
 from .base import Dissimilarity, Role
 
 
@@ -44,3 +48,61 @@ class Constant(Dissimilarity):
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.constant(real("value", self.value))
+
+
+class DissimilarityMatrix(Dissimilarity):
+    """Precomputed dissimilarities, so that any learner runs on a table.
+
+    Parameters
+    ----------
+    matrix : square array-like
+        It need not be symmetric.
+    ids : sequence, optional
+        The samples that the rows stand for; their positions 0, 1, ... by default.
+
+    Examples
+    --------
+    >>> DissimilarityMatrix([[0, 2], [3, 0]], ids=["a", "b"]).diss("b", "a")
+    3.0
+    """
+
+    _kind = "ids"
+
+    def __init__(self, matrix: Any, ids: Sequence[Any] | None = None) -> None:
+        self.matrix = matrix
+        self.ids = ids
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> DissimilarityMatrix:
+        """Read a line of n ids, and then n rows of n numbers, each optionally led by its id.
+
+        Blanks, tabs, commas and semicolons separate; ids may be quoted; `#` starts a comment.
+        """
+        try:
+            values, ids = _core.parse_matrix(Path(path).read_text("utf-8-sig"), SERIAL)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+        return cls(values.reshape(len(ids), -1), ids)
+
+    def _table(self) -> Floats:
+        table = as_floats(self.matrix)
+        if table.ndim != 2 or table.shape[0] != table.shape[1]:
+            raise ValueError(f"matrix must be square, not of shape {table.shape}")
+        return table
+
+    def _samples(self, X: Any) -> list[Any]:
+        column = isinstance(X, np.ndarray) and X.shape[1:] == (1,)
+        return as_values(X[:, 0] if column else X)
+
+    def _encode(self, samples: list[Any], vocabulary: Vocabulary) -> _core.Dataset:
+        ids = range(len(self.matrix)) if self.ids is None else as_values(self.ids)
+        position_of = {id_: position for position, id_ in enumerate(ids)}
+        if len(position_of) != len(ids) or len(ids) != len(self.matrix):
+            raise ValueError(f"The matrix needs {len(self.matrix)} distinct ids")
+        for i, sample in enumerate(samples):
+            if sample not in position_of:
+                raise ValueError(f"Sample {i}, {sample!r:.60}, is not an id of the matrix")
+        return _core.vectors(np.array([position_of[s] for s in samples], np.float64)[:, None])
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return _core.precomputed(self._table())

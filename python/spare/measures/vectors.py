@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from .. import _core
+from .._parameters import real
+from .._ranges import Choice, Real, Space, around
 from .._samples import Floats, Vocabulary, as_floats, as_vectors
-from .base import Dissimilarity, Measure, Role
+from .base import Dissimilarity, Measure, Role, Similarity
 
 
 class OnVectors(Measure):
@@ -54,3 +58,80 @@ class SquaredEuclidean(Weighted):
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.squared_euclidean(self._weights())
+
+
+class Minkowski(Weighted):
+    """The distance (Σ wᵢ|aᵢ - bᵢ|^p)^(1/p) between vectors.
+
+    Parameters
+    ----------
+    p : float
+        At least 1. Infinity gives the largest difference among the positive weights.
+    weights : array-like, optional
+        As in `Euclidean`.
+    """
+
+    def __init__(self, p: float = 2, weights: Any = None) -> None:
+        self.p = p
+        self.weights = weights
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return _core.minkowski(real("p", self.p), self._weights())
+
+    def _space(self, samples: Floats) -> Space:
+        return {"p": Choice([2, 1, np.inf])}
+
+
+class ModuleDistance(OnVectors, Dissimilarity):
+    """|a - b| for two numbers."""
+
+    def _samples(self, X: Any) -> Floats:
+        numbers = as_vectors(X)
+        if numbers.shape[1] != 1:
+            raise ValueError("ModuleDistance compares single numbers; Minkowski(1) takes vectors")
+        return numbers
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return _core.minkowski(1, [])
+
+
+class Cosine(OnVectors, Similarity):
+    """The cosine of the angle between two vectors; 0 if either is zero."""
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return _core.cosine()
+
+
+def _typical_product(samples: Floats) -> float:
+    return float(np.mean(samples**2) * samples.shape[1]) or 1.0
+
+
+class PolynomialKernel(OnVectors, Similarity):
+    """(⟨a, b⟩ + offset)^degree on vectors.
+
+    A fractional degree is not positive definite, and a negative base is an error for it.
+    """
+
+    def __init__(self, degree: float = 2, offset: float = 0) -> None:
+        self.degree = degree
+        self.offset = offset
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return _core.polynomial_kernel(real("degree", self.degree), real("offset", self.offset))
+
+    def _space(self, samples: Floats) -> Space:
+        return {"degree": Choice([1, 2, 3]), "offset": around(_typical_product(samples), 10, True)}
+
+
+class HyperbolicTangentKernel(OnVectors, Similarity):
+    """tanh(alpha·⟨a, b⟩ + beta) on vectors, which is not positive definite."""
+
+    def __init__(self, alpha: float = 2, beta: float = 1) -> None:
+        self.alpha = alpha
+        self.beta = beta
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return _core.tanh_kernel(real("alpha", self.alpha), real("beta", self.beta))
+
+    def _space(self, samples: Floats) -> Space:
+        return {"alpha": around(0.3 / _typical_product(samples), 30), "beta": Real(-2, 1)}

@@ -23,6 +23,9 @@ from ..learners.base import MeasureLearner, checked_samples, checked_targets
 from .optimizers import GeneticAlgorithm, RealCode
 from .trials import Trials, make_folds, with_params
 
+DEFAULT_SECONDS = 150
+"""The estimated work, on one thread, that a search with the default budget stays within."""
+
 TIE_BREAK = 1e-7
 """The weight of the margin beside the score: too small to outweigh one sample in a million."""
 
@@ -99,8 +102,9 @@ class GeneticSearch(Delegating):
         As in scikit-learn; by default the estimator's own score.
     cv : int or splitter
         The folds to use if `fit` gets no validation set.
-    max_evaluations : int
-        The most settings of the genes to try.
+    max_evaluations : int, optional
+        The most settings of the genes to try. By default 200, or as few as 32 where the samples'
+        number and sizes make that minutes of work; the clock plays no part.
     pop_size : int
     stall : int
         End after this many generations without a better result.
@@ -133,7 +137,7 @@ class GeneticSearch(Delegating):
         space: Mapping[str, Any] | None = None,
         scoring: Any = None,
         cv: Any = 5,
-        max_evaluations: int = 200,
+        max_evaluations: int | None = None,
         pop_size: int = 16,
         stall: int = 8,
         refit_on_validation: bool = False,
@@ -177,7 +181,10 @@ class GeneticSearch(Delegating):
         )
         trials.estimator = with_params(self.estimator, fixed)
         evolution = Evolution(trials, space, whole("pop_size", self.pop_size, 2), seed)
-        budget = whole("max_evaluations", self.max_evaluations)
+        if self.max_evaluations is None:
+            budget = int(np.clip(DEFAULT_SECONDS / (trials.seconds() + 1e-3), 32, 200))
+        else:
+            budget = whole("max_evaluations", self.max_evaluations)
         with ProgressBar("Tuning") as report:
             evolution.advance(budget, whole("stall", self.stall), lambda n: report(n / budget))
         best = evolution.best()

@@ -128,6 +128,33 @@ class Trials:
         ]
         return np.reshape(results, (len(self.folds), len(sweep), 2)).mean(axis=0).tolist()
 
+    def seconds(self) -> float:
+        """Estimate one thread's time for a run from the samples' sizes, the same on any machine."""
+        if not isinstance(self.estimator, MeasureLearner):
+            return 0
+        reference = self._reference(self.estimator)
+        with reference.running() as job:
+            prepared = reference.bind(job)[2]
+        if self._shared():
+            return prepared.work() ** 2 / 2e9
+        total = 0.0
+        for fold in self.folds:
+            train, held_out = (prepared.take(part).work() for part in fold)
+            total += train * (held_out + train / 2 * (self.estimator._role == "sim"))
+        return total / 1e9
+
+    def _shared(self) -> bool:
+        return len(self.folds) > 1 and len(self.y) <= MOST_SHARED_SAMPLES
+
+    def _reference(self, estimator: MeasureLearner) -> Reference:
+        training = self.samples if len(self.folds) > 1 else self._training
+        measure = estimator._given_measure(training)._resolve(training)
+        return Reference(measure, self.samples, estimator._role, estimator.n_jobs)
+
+    @functools.cached_property
+    def _training(self) -> Any:
+        return take(self.samples, self.folds[0][0])
+
     def _score(self, fitted: Any, X: Any, y: Any) -> float:
         if self.scoring is not None:
             return check_scoring(fitted, self.scoring)(fitted, X, y)
@@ -148,10 +175,7 @@ class Trials:
     def _remembering(
         self, estimator: MeasureLearner, sweep: list[dict[str, Any]]
     ) -> Iterator[tuple[Any, ...]]:
-        training = self.samples if len(self.folds) > 1 else take(self.samples, self.folds[0][0])
-        measure = estimator._given_measure(training)._resolve(training)
-        reference = Reference(measure, self.samples, estimator._role, estimator.n_jobs)
-        pool = Pool(reference, len(self.folds) > 1 and len(reference) <= MOST_SHARED_SAMPLES)
+        pool = Pool(self._reference(estimator), self._shared())
         most_k = max(SEARCHED_K[-1], *(s.get("k", getattr(estimator, "k", 1)) for s in sweep))
         for train, held_out in self.folds:
             remembered = Remembered(pool, (train, held_out), whole("k", most_k))

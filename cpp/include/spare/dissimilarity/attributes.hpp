@@ -45,8 +45,14 @@ class AttributeSet final : public PreparedSet {
     const AttributeSet& other = SameKind(*this, columns);
     std::vector<Comparison> comparisons;
     comparisons.reserve(parts_.size());
-    for (std::size_t p = 0; p < parts_.size(); ++p)
-      comparisons.emplace_back(parts_[p].values, other.parts_.at(p).values);
+    for (std::size_t p = 0; p < parts_.size(); ++p) {
+      const Prepared& mine = parts_[p].values;
+      const Prepared& theirs = other.parts_.at(p).values;
+      // A part without values may have been prepared in another form, and is never compared.
+      const Prepared& empty = mine->Size() == 0 ? mine : theirs;
+      comparisons.push_back(empty->Size() == 0 ? Comparison(empty, empty)
+                                               : Comparison(mine, theirs));
+    }
     return [this, &other, comparisons](const Block& block) {
       std::fill_n(block.values, block.Size(), 0.0);
       for (std::size_t p = 0; p < parts_.size(); ++p)

@@ -69,4 +69,15 @@ class VectorRows {
   std::shared_ptr<const void> owner_;
 };
 
+/// Checked vectors of one length, as views that keep their values alive.
+template <class T>
+SampleList<Span<const double>> RowsOf(const SampleList<T>& samples) {
+  const auto rows = std::make_shared<const VectorRows>(samples);
+  const auto visit = [&](const auto& add) {
+    for (std::size_t i = 0; i < rows->Size(); ++i)
+      add(Span<const double>((*rows)[i], rows->Dimension()));
+  };
+  return SampleList<Span<const double>>::Collect(visit, rows);
+}
+
 }  // namespace spare::detail

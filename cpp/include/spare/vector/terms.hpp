@@ -13,7 +13,7 @@
 
 namespace spare::detail {
 
-enum class Terms : unsigned char { kSquares, kAbsolutes, kLargest, kProducts };
+enum class Terms : unsigned char { kSquares, kAbsolutes, kLargest, kProducts, kMismatches };
 
 /// How a measure on vectors reduces the coordinates, in a form that batch kernels can run.
 struct VectorFormula {
@@ -37,6 +37,9 @@ struct Term {
                                    const double* weights, std::size_t coordinate) {
     if constexpr (Kind == Terms::kProducts) {
       return MulAdd(a, b, total);
+    } else if constexpr (Kind == Terms::kMismatches) {
+      // Scaling twice lifts even the least difference past 1.
+      return total + Min(Abs(a - b) * 0x1p600 * 0x1p600, Reals<W>::All(1));
     } else if constexpr (Kind == Terms::kSquares) {
       const auto difference = a - b;
       return MulAdd(Weigh(difference, weights, coordinate), difference, total);
@@ -73,6 +76,7 @@ auto WithDifferenceTerm(const VectorFormula& formula, const Use& use) {
 template <class Use>
 auto WithTerm(const VectorFormula& formula, const Use& use) {
   if (formula.terms == Terms::kProducts) return use(Term<Terms::kProducts, false>{});
+  if (formula.terms == Terms::kMismatches) return use(Term<Terms::kMismatches, false>{});
   return WithDifferenceTerm(formula, use);
 }
 

@@ -54,10 +54,9 @@ class CoverageSet final : public PreparedSet {
     std::vector<float> work;
     const auto dimensions = graphs_.sources.Dimension() + graphs_.edgeLabels.Dimension();
     const float perItem = std::sqrt(0.4F + static_cast<float>(dimensions) / 32);
-    for (const auto& shape : graphs_.shapes) {
-      const bool starred = shape.layout != ProductGraphs::Layout::kEdges;
-      work.push_back(1 + perItem * static_cast<float>(shape.order + (starred ? 0 : shape.size)));
-    }
+    work.reserve(graphs_.shapes.size());
+    for (const auto& shape : graphs_.shapes)
+      work.push_back(1 + perItem * static_cast<float>(shape.order + shape.size));
     SetWork(std::move(work));
     WeighSelves();
   }

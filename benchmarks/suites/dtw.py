@@ -1,0 +1,119 @@
+"""Dynamic time warping against dtaidistance, aeon and tslearn."""
+
+import numpy as np
+from aeon.classification.distance_based import KNeighborsTimeSeriesClassifier
+from aeon.distances import dtw_distance, dtw_pairwise_distance
+from dtaidistance import dtw, dtw_ndim
+from harness import close, dump_arrays
+from tslearn.metrics import cdist_dtw
+from tslearn.utils import to_time_series_dataset
+
+import spare
+
+UCR_COUNTS = {"GunPoint": 136, "OSULeaf": 143, "BasicMotions": 39, "JapaneseVowels": 351}
+
+
+def walks(rng, count, shortest, longest, channels):
+    lengths = rng.integers(shortest, longest + 1, count)
+    shape = () if channels == 1 else (channels,)
+    return [rng.normal(size=(length, *shape)).cumsum(axis=0) for length in lengths]
+
+
+def channels_first(series):
+    return [np.ascontiguousarray(one.reshape(len(one), -1).T) for one in series]
+
+
+def matrix_peers(X, Y, window):
+    """Each gives squared distances. aeon's band differs for unequal lengths, so it has none."""
+    module = dtw if X[0].ndim == 1 else dtw_ndim
+    block = (0, len(X)), (len(X), len(X) + len(Y))
+    options = {"block": block, "compact": True, "parallel": False}
+    band = {} if window is None else {"window": window + 1}
+    radius = {"global_constraint": "sakoe_chiba", "sakoe_chiba_radius": window} if band else {}
+    padded = to_time_series_dataset(X), to_time_series_dataset(Y)
+    first = channels_first(X), channels_first(Y)
+    share = None if window is None else (window + 0.5) / len(X[0])
+    peers = {
+        "dtaidistance": lambda: np.square(module.distance_matrix_fast(X + Y, **options, **band)),
+        "aeon": lambda: dtw_pairwise_distance(*first, window=share),
+        "tslearn": lambda: cdist_dtw(*padded, **radius) ** 2,
+    }
+    return peers
+
+
+def matrix(bench, work, X, Y, window, floor, goal):
+    measure = spare.Dtw(spare.SquaredEuclidean(), window)
+    peer, seconds, expected = bench.versus(
+        f"DTW matrix, {work}",
+        lambda: measure.pairwise(X, Y, n_jobs=1),
+        matrix_peers(X, Y, window),
+        floor,
+        goal,
+        close,
+    )
+    settings = X[0][0].size, -1 if window is None else window
+    native, values = bench.cpp("sequences", dump_arrays(X) + dump_arrays(Y), "dtw", *settings)
+    close(values, expected)
+    bench.add(f"DTW matrix, {work}", "C++", native, peer, seconds, floor, goal)
+
+
+def abandoning_search(queries, train):
+    """dtaidistance's compiled distance, pruned and cut off at the best so far."""
+    distance = (dtw if train[0].ndim == 1 else dtw_ndim).distance_fast
+    nearest = []
+    for query in queries:
+        best, found = None, 0
+        for i, series in enumerate(train):
+            value = distance(query, series, max_dist=best)
+            if best is None or value < best:
+                best, found = value, i
+        nearest.append(found)
+    return nearest
+
+
+def one_nearest(bench, name):
+    (X, y), (queries, truth) = (
+        spare.read(bench.data / "ucr" / name / f"{name}_{part}.ts") for part in ("TRAIN", "TEST")
+    )
+    knn = spare.KnnClass(spare.Dtw(spare.SquaredEuclidean()), k=1, n_jobs=1)
+    assert (knn.fit(X, y).predict(queries) == truth).sum() == UCR_COUNTS[name]
+    train, test = ([series.copy() for series in part] for part in (X, queries))
+    first = channels_first(train), channels_first(test)
+    aeon = KNeighborsTimeSeriesClassifier(distance="dtw")
+    block = matrix_peers(test, train, None)["dtaidistance"]
+    peers = {
+        "dtaidistance, abandoning": lambda: y[abandoning_search(test, train)],
+        "dtaidistance, matrix": lambda: y[block().reshape(len(test), -1).argmin(axis=1)],
+        "aeon": lambda: aeon.fit(first[0], y).predict(first[1]),
+    }
+    ours = lambda: knn.fit(X, y).predict(queries)
+    bench.versus(f"DTW 1-NN, {name}", ours, peers, 10, 50, np.testing.assert_array_equal)
+
+
+def one_pair(bench, a, b, floor, goal):
+    measure = spare.Dtw(spare.SquaredEuclidean())
+    peers = {
+        "dtaidistance": lambda: dtw.distance_fast(a, b) ** 2,
+        "aeon": lambda: dtw_distance(a, b),
+    }
+    dtw_distance(a[:9], b[:9])
+    work = f"DTW, one pair of length {len(a):,}"
+    bench.versus(work, lambda: measure.diss(a, b), peers, floor, goal, close)
+
+
+def run(bench):
+    rng = np.random.default_rng(11)
+    for work, count, shape, window, *targets in [
+        ("length 256", 48, (256, 256, 1), None, 25, 40),
+        ("5 channels, length 100", 96, (100, 100, 5), None, 8, 20),
+        ("ragged, 50 to 200", 96, (50, 200, 1), None, 8, 20),
+        ("length 256, window 12", 160, (256, 256, 1), 12, 8, 20),
+    ]:
+        X, Y = walks(rng, count, *shape), walks(rng, count, *shape)
+        for warm_up in matrix_peers(X[:2], Y[:2], window).values():
+            warm_up()
+        matrix(bench, work, X, Y, window, *targets)
+    for name in UCR_COUNTS:
+        one_nearest(bench, name)
+    one_pair(bench, *walks(rng, 2, 10_000, 10_000, 1), 3, 8)
+    one_pair(bench, *walks(rng, 2, 20, 20, 1), 0.5, 2)

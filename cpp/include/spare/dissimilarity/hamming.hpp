@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <numeric>
+#include <type_traits>
+
+#include "spare/vector/vector_set.hpp"
+
+namespace spare {
+
+/// The number of positions at which two ranges of equal length differ (Hamming, 1950). Elements
+/// need `!=`. Models Dissimilarity.
+class Hamming {
+ public:
+  template <class A, class B, class = detail::ElementOf<A>, class = detail::ElementOf<B>>
+  static RealType Diss(const A& first, const B& second) {
+    const auto a = detail::AsRange(first);
+    const auto b = detail::AsRange(second);
+    detail::RequireSameLength("Hamming", a.size(), b.size());
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus<>{},
+                              std::not_equal_to<>{});
+  }
+
+  static bool Symmetric() { return true; }
+
+  /// For the numbers that a double holds exactly.
+  template <class T, class E = detail::ElementOf<T>,
+            class = std::enable_if_t<std::is_same_v<E, double> ||
+                                     (std::is_arithmetic_v<E> && sizeof(E) <= 4)>>
+  static Prepared PrepareDiss(const SampleList<T>& samples) {
+    return detail::PrepareVectors(samples, {detail::Terms::kMismatches});
+  }
+};
+
+}  // namespace spare

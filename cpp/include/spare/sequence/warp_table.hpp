@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "spare/core/monitor.hpp"
+#include "spare/core/pack.hpp"
+#include "spare/sequence/warp_step.hpp"
+
+namespace spare::detail {
+
+/// Warps one sequence against one in each lane, in memory for one row of the tables.
+///
+/// The table is padded on top, to a whole number of passes, with rows of infinite cost.
+class WarpTable {
+ public:
+  explicit WarpTable(std::optional<std::size_t> window) : window_(window) {}
+
+  /// Writes each lane's distance; with `limits`, infinity where it exceeds the lane's limit.
+  ///
+  /// `costsOf(top, first, last)` gives the costs of the pass whose first row is `top`, which is
+  /// negative in the padding. At most the columns from `first` up to `last` are read.
+  template <std::size_t W, std::size_t R, class CostsOf>
+  SPARE_INLINE void Run(std::size_t m, Span<const std::size_t> lengths, const double* limits,
+                        const CostsOf& costsOf, double* out) {
+    const std::size_t n = *std::max_element(lengths.begin(), lengths.end());
+    LayFence(m, lengths, W, R);
+    const auto infinity = Reals<W>::All(kInfinity);
+    const auto limit = limits != nullptr ? Reals<W>::Load(limits) : infinity;
+    double* line = line_.Reserve(n * W);
+    for (std::size_t j = 0; j < n; ++j) infinity.Store(line + j * W);
+    // Only the cells of `line` from `alive` up to `end` can lie on a path within the limits.
+    std::size_t alive = 0;
+    std::size_t end = 0;
+    const auto rows = static_cast<std::ptrdiff_t>(R);
+    const auto padding = static_cast<std::ptrdiff_t>(RoundUp(m, R) - m);
+    for (std::ptrdiff_t top = -padding; top < static_cast<std::ptrdiff_t>(m); top += rows) {
+      const std::size_t first = std::max(alive, ColumnIn(top + outer_.low, n));
+      const std::size_t last = ColumnIn(top + rows + outer_.high, n);
+      const auto costs = costsOf(top, first, last);
+      Reals<W> lefts[R + 1];
+      for (std::size_t r = 0; r <= R; ++r)
+        lefts[r] = top <= 0 && top + static_cast<std::ptrdiff_t>(r) == 0 ? Reals<W>{} : infinity;
+      if (first > alive) lefts[0] = Reals<W>::Load(line + (first - 1) * W);
+      const std::size_t freeFrom = ColumnIn(top + rows - 1 + inner_.low, n);
+      const std::size_t freeTo = ColumnIn(top + inner_.high + 1, n);
+      std::size_t j = first;
+      for (std::size_t goal = limits != nullptr ? std::min(last, end + R) : last; j < goal;) {
+        const bool free = j >= freeFrom && j < freeTo;
+        const std::size_t stop = std::min(goal, free ? freeTo : j < freeFrom ? freeFrom : goal);
+        if (free) {
+          WarpColumns<false>(costs, j, stop, line, lefts, nullptr);
+        } else {
+          WarpColumns<true>(costs, j, stop, line, lefts, FenceAt(j, top, W, R));
+        }
+        j = stop;
+        if (j == goal && j < last && AnyWithin(lefts, limit)) goal = std::min(last, j + R);
+      }
+      pacer_.Worked(R * (std::max(j, first) - first) + R);
+      alive = first;
+      end = j;
+      if (limits != nullptr) Trim(limit, alive, end);
+      if (alive >= end) break;
+    }
+    for (std::size_t lane = 0; lane < lengths.size(); ++lane) {
+      const std::size_t j = lengths[lane] - 1;
+      const bool known = j >= alive && j < end && !(line[j * W + lane] > limit[lane]);
+      out[lane] = known ? line[j * W + lane] : kInfinity;
+    }
+  }
+
+ private:
+  template <std::size_t W, std::size_t N>
+  SPARE_INLINE static bool AnyWithin(const Reals<W> (&cells)[N], const Reals<W>& limit) {
+    auto least = cells[0];
+    for (std::size_t r = 1; r < N; ++r) least = Min(least, cells[r]);
+    return NotAbove(least, limit) != 0;
+  }
+
+  /// Drops the cells at both ends that exceed the limit in every lane.
+  template <std::size_t W>
+  SPARE_INLINE void Trim(const Reals<W>& limit, std::size_t& alive, std::size_t& end) const {
+    const auto dead = [&](std::size_t j) SPARE_KERNEL {
+      return NotAbove(Reals<W>::Load(line_.data() + j * W), limit) == 0;
+    };
+    while (end > alive && dead(end - 1)) --end;
+    while (alive < end && dead(alive)) ++alive;
+  }
+
+  /// Sets the band that holds all lanes' bands, the one that all hold, and the fence between.
+  void LayFence(std::size_t m, Span<const std::size_t> lengths, std::size_t lanes,
+                std::size_t rows) {
+    const auto [shortest, longest] = std::minmax_element(lengths.begin(), lengths.end());
+    const Band narrow(window_, m, *shortest), wide(window_, m, *longest);
+    if (!window_ || *window_ >= std::max(m, *longest)) {
+      outer_ = inner_ = Band(std::nullopt, m + rows, *longest + rows);
+      return;
+    }
+    outer_.low = narrow.low, outer_.high = wide.high;
+    inner_.low = wide.low, inner_.high = narrow.high;
+    const std::size_t size = static_cast<std::size_t>(outer_.high - outer_.low) + 2 * rows + 1;
+    double* fence = fence_.Reserve(size * lanes);
+    std::fill_n(fence, size * lanes, kInfinity);
+    for (std::size_t lane = 0; lane < lengths.size(); ++lane) {
+      const Band band(window_, m, lengths[lane]);
+      for (std::ptrdiff_t offset = band.low; offset <= band.high; ++offset)
+        fence[(static_cast<std::size_t>(offset - outer_.low) + rows) * lanes + lane] = 0;
+    }
+  }
+
+  const double* FenceAt(std::size_t column, std::ptrdiff_t top, std::size_t lanes,
+                        std::size_t rows) const {
+    const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(column) - top - outer_.low;
+    return fence_.data() + (static_cast<std::size_t>(offset) + rows) * lanes;
+  }
+
+  std::optional<std::size_t> window_;
+  Band outer_{0, 0, 0}, inner_{0, 0, 0};
+  Scratch<double> line_, fence_;
+  Pacer pacer_;
+};
+
+}  // namespace spare::detail
