@@ -1,0 +1,227 @@
+#pragma once
+
+// Two graphs with the costs between their labels, and the price of a vertex map.
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "spare/graph/dissimilarity/edit_path.hpp"
+#include "spare/graph/dissimilarity/edit_rule.hpp"
+#include "spare/graph/dissimilarity/stars.hpp"
+
+namespace spare::detail::ged {
+
+/// What is computed once for all the pairs between two sets.
+struct EditTables {
+  EditTables(const EditRule& editRule, const EditGraphs& from, const EditGraphs& to)
+      : rule(Checked(editRule, from, to)),
+        gains(rule),
+        vertices(from.VertexLabels(), to.VertexLabels()),
+        edges(from.EdgeLabels(), to.EdgeLabels()) {
+    if (!from.HasKinds() || !to.HasKinds()) return;
+    std::vector<double> scratch;
+    kindCosts.Build([&](CostMatrix& out) {
+      edges.Fill(from.Kinds(), to.Kinds(), false, out, scratch);
+      uniformEdges = true;
+      for (std::size_t r = 0; r < out.Rows(); ++r)
+        for (std::size_t c = 0; c < out.Columns(); ++c) uniformEdges &= out.Row(r)[c] == 0;
+    });
+    kindGains.Build([&](CostMatrix& out) { gains.OfEdges(kindCosts.Way(false), out); });
+    const std::size_t cells = from.StarCentres().size() * to.StarCentres().size();
+    if (rule.method >= Method::kBipartite && from.HasStars() && to.HasStars() &&
+        cells <= kMostStarCells)
+      starGains.Build([&](CostMatrix& out) { MatchStars(from, to, out); });
+  }
+
+  EditRule rule;
+  GainRule gains;
+  LabelCosts vertices, edges;
+  TwoWayTable kindCosts, kindGains, starGains;
+  bool uniformEdges = false;  ///< Every edge substitution is known to be free.
+
+ private:
+  static constexpr std::size_t kMostStarCells = std::size_t{1} << 20U;
+
+  static const EditRule& Checked(const EditRule& rule, const EditGraphs& from,
+                                 const EditGraphs& to) {
+    const auto first = [](const EditGraphs& set, bool directed) {
+      const auto& graphs = set.Graphs();
+      const auto is = [&](const EditGraph& graph) { return graph.directed == directed; };
+      return static_cast<std::size_t>(std::find_if(graphs.begin(), graphs.end(), is) -
+                                      graphs.begin());
+    };
+    for (const bool directed : {true, false}) {
+      const std::size_t row = first(from, directed);
+      const std::size_t column = first(to, !directed);
+      if (row < from.Graphs().size() && column < to.Graphs().size())
+        Fail("There is no edit distance between a directed and an undirected graph: sample ", row,
+             " on the first side is ", directed ? "directed" : "undirected", ", and sample ",
+             column, " on the second is not");
+    }
+    return rule;
+  }
+
+  void MatchStars(const EditGraphs& from, const EditGraphs& to, CostMatrix& out) const {
+    out.Zeros(from.StarCentres().size(), to.StarCentres().size());
+    StarMatcher matcher(gains.Steps());
+    for (std::size_t r = 0; r < out.Rows(); ++r) {
+      const auto [g, i] = from.StarCentres()[r];
+      const LabelledArcs a{&from.Graphs()[g], from.Graphs()[g].kinds};
+      for (std::size_t c = 0; c < out.Columns(); ++c) {
+        const auto [h, k] = to.StarCentres()[c];
+        const LabelledArcs b{&to.Graphs()[h], to.Graphs()[h].kinds};
+        out.Row(r)[c] = matcher.Between(kindGains.Way(false), a, i, b, k);
+      }
+      Checkpoint();
+    }
+  }
+};
+
+/// Per vertex of the first graph of a pair, a vertex of the second, or that graph's order for none.
+using VertexMap = std::vector<Index>;
+
+/// The pair of graphs in hand. `A()` gives the rows of every matrix and `B()` the columns; they are
+/// G and H, or H and G if the pair is reversed.
+class EditPair {
+ public:
+  explicit EditPair(const EditTables& tables) : tables_(tables) {}
+
+  void Open(const EditGraph& g, const EditGraph& h, bool reversed) {
+    reversed_ = reversed;
+    a_ = reversed ? &h : &g;
+    b_ = reversed ? &g : &h;
+    edgeGainsReady_ = false;
+    tables_.vertices.Fill(a_->vertexLabels, b_->vertexLabels, reversed, vertexCosts_, scratch_);
+  }
+
+  const EditTables& Tables() const { return tables_; }
+  bool Reversed() const { return reversed_; }
+  const EditGraph& A() const { return *a_; }
+  const EditGraph& B() const { return *b_; }
+  const EditGraph& G() const { return reversed_ ? *b_ : *a_; }
+  const EditGraph& H() const { return reversed_ ? *a_ : *b_; }
+  const CostMatrix& VertexCosts() const { return vertexCosts_; }
+  double Rebuilding() const { return tables_.gains.Rebuilding(G(), H()); }
+
+  LabelledArcs ArcsOfA() const { return {a_, Tabled() ? a_->kinds : a_->edges}; }
+  LabelledArcs ArcsOfB() const { return {b_, Tabled() ? b_->kinds : b_->edges}; }
+
+  /// Between the labels of `ArcsOfA` and `ArcsOfB`.
+  const CostMatrix& EdgeGains() {
+    if (Tabled()) return tables_.kindGains.Way(reversed_);
+    if (!edgeGainsReady_) {
+      if (std::size_t{a_->size} * b_->size > kMostEdgePairs)
+        Fail("Graphs of ", a_->size, " and ", b_->size, " edges with distinct labels make over ",
+             kMostEdgePairs, " pairs of edges; ignore or round the labels, or use HGED");
+      tables_.edges.Fill(a_->edgeLabels, b_->edgeLabels, reversed_, edgeCosts_, scratch_);
+      tables_.gains.OfEdges(edgeCosts_, edgeGains_);
+      edgeGainsReady_ = true;
+    }
+    return edgeGains_;
+  }
+
+  /// The cost of the edit path that a map induces, before the rule's divisor.
+  double Price(const VertexMap& map) { return tables_.rule.Cost(Count(map), G(), H()); }
+
+  /// The operations of that path, from G to H.
+  EditPath Itemise(const VertexMap& map) {
+    const EditRule& rule = tables_.rule;
+    const Tally tally = Count(map);
+    const Tariff tariff = rule.TariffOf(tally, G(), H());
+    std::vector<EditOperation> vertices, edges;
+    for (Index i = 0; i < a_->order; ++i)
+      if (map[i] != b_->order) vertices.push_back({i, map[i], VertexCost(i, map[i])});
+    for (std::size_t e = 0; e < tally.edges.count; ++e) {
+      const auto [first, second] = keptArcs_[e];
+      edges.push_back({a_->edges[first], b_->edges[second], EdgeCost(first, second)});
+    }
+    EditPath path;
+    path.vertexOperations = Complete(vertices, tariff.vertex, G().order, H().order);
+    path.edgeOperations = Complete(edges, tariff.edge, G().size, H().size);
+    for (Index i = 0; i < G().order; ++i) path.mapping.push_back(path.vertexOperations[i].target);
+    path.cost = rule.Cost(tally, G(), H()) / rule.Divisor(G(), H());
+    return path;
+  }
+
+ private:
+  static constexpr std::size_t kMostEdgePairs = 100'000'000;
+
+  bool Tabled() const { return tables_.kindCosts.Built(); }
+
+  double VertexCost(Index i, Index k) const {
+    return std::min(vertexCosts_.Row(i)[k], tables_.rule.LabelCap());
+  }
+
+  double EdgeCost(Index first, Index second) {
+    const auto cost = [&] {
+      if (Tabled())
+        return tables_.kindCosts.Way(reversed_).Row(a_->kinds[first])[b_->kinds[second]];
+      if (edgeGainsReady_) return edgeCosts_.Row(a_->edges[first])[b_->edges[second]];
+      const auto one = [](const EditGraph& graph, Index arc) {
+        return LabelRun{graph.edgeLabels.columns, graph.edgeLabels.first + graph.edges[arc], 1};
+      };
+      tables_.edges.Fill(one(*a_, first), one(*b_, second), reversed_, edgeCosts_, scratch_);
+      return edgeCosts_.Row(0)[0];
+    };
+    return std::min(cost(), tables_.rule.LabelCap());
+  }
+
+  /// Also lists the substituted arcs in `keptArcs_`.
+  Tally Count(const VertexMap& map) {
+    const EditGraph& a = *a_;
+    const EditGraph& b = *b_;
+    Tally tally;
+    for (Index i = 0; i < a.order && b.order > 0; ++i) {
+      const Index mapped = map[i] != b.order ? 1 : 0;
+      tally.vertices.count += mapped;
+      tally.vertices.dissimilarity += mapped * VertexCost(i, mapped * map[i]);
+    }
+    auto* kept = Room(keptArcs_, std::size_t{a.size} + 1);
+    std::size_t count = Dispatch([&](auto /*lanes*/) SPARE_KERNEL {
+      const EditGraph target = b;
+      std::size_t found = 0;
+      for (const auto& link : Span<const EditGraph::Link>(a.links, a.size - a.loops)) {
+        kept[found].first = link.arc;
+        found += target.Find(map[link.from], map[link.to], kept[found].second);
+      }
+      return found;
+    });
+    for (const auto& loop : Span<const EditGraph::Link>(a.links + (a.size - a.loops), a.loops))
+      if (b.HasLoop(map[loop.from])) kept[count++] = {loop.arc, b.First(map[loop.from], kLoop)};
+    tally.edges.count = count;
+    for (std::size_t e = 0; e < count && !tables_.uniformEdges; ++e)
+      tally.edges.dissimilarity += EdgeCost(kept[e].first, kept[e].second);
+    return tally;
+  }
+
+  /// One operation per item of G, then the insertions, from substitutions between A and B.
+  std::vector<EditOperation> Complete(const std::vector<EditOperation>& substitutions,
+                                      const Prices& prices, std::size_t before,
+                                      std::size_t after) const {
+    const double divisor = tables_.rule.Divisor(G(), H());
+    std::vector<EditOperation> operations;
+    for (std::size_t i = 0; i < before; ++i)
+      operations.push_back({i, kUnmatched, prices.deletion / divisor});
+    std::vector<bool> reached(after);
+    for (auto [source, target, dissimilarity] : substitutions) {
+      if (reversed_) std::swap(source, target);
+      operations[source] = {source, target, prices.substitution * dissimilarity / divisor};
+      reached[target] = true;
+    }
+    for (std::size_t k = 0; k < after; ++k)
+      if (!reached[k]) operations.push_back({kUnmatched, k, prices.insertion / divisor});
+    return operations;
+  }
+
+  const EditTables& tables_;
+  const EditGraph* a_ = nullptr;
+  const EditGraph* b_ = nullptr;
+  bool reversed_ = false, edgeGainsReady_ = false;
+  CostMatrix vertexCosts_, edgeCosts_, edgeGains_;
+  std::vector<double> scratch_;
+  std::vector<std::pair<Index, Index>> keptArcs_;
+};
+
+}  // namespace spare::detail::ged

@@ -1,0 +1,295 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+#include "check.hpp"
+#include "spare/core/neighbours.hpp"
+#include "spare/dissimilarity/euclidean.hpp"
+#include "spare/graph/dissimilarity/edit_distances.hpp"
+
+namespace {
+
+using namespace spare;
+using Map = std::vector<std::size_t>;
+using Numbered = Graph<double, double>;
+using Weights = std::array<double, 6>;
+
+/// Asymmetric, and known to the library only through `Diss`.
+struct Uphill {
+  static double Diss(double a, double b) { return a < b ? 2 * (b - a) : a - b; }
+};
+
+/// Labels take `values` distinct values, or with 0 any.
+Numbered RandomGraph(Random& random, std::size_t order, bool directed, std::size_t values) {
+  const auto label = [&] {
+    return values == 0 ? 3 * random.Uniform() : 0.7 * static_cast<double>(random.Below(values));
+  };
+  Numbered graph(static_cast<Direction>(directed));
+  while (graph.Order() < order) graph.AddVertex(label());
+  const double density = random.Uniform() * std::min(1.0, 6 / (static_cast<double>(order) + 1));
+  for (std::size_t i = 0; i < order; ++i)
+    for (std::size_t j = directed ? 0 : i; j < order; ++j)
+      if (random.Chance(i == j ? density / 2 : density)) graph.AddEdge(i, j, label());
+  return graph;
+}
+
+std::vector<Numbered> RandomGraphs(std::size_t count, std::size_t mostOrder, bool directed,
+                                   std::size_t values) {
+  Random random(count + values);
+  std::vector<Numbered> graphs;
+  while (graphs.size() < count)
+    graphs.push_back(RandomGraph(random, random.Below(mostOrder + 1), directed, values));
+  return graphs;
+}
+
+Numbered Chain(std::size_t order, bool closed) {
+  Numbered graph;
+  while (graph.Order() < order) graph.AddVertex();
+  for (std::size_t i = closed ? 0 : 1; i < order; ++i) graph.AddEdge((i + order - 1) % order, i);
+  return graph;
+}
+
+template <class Distance>
+Distance With(const Weights& weights) {
+  Distance distance;
+  distance.PVertexSubstitution() = weights[0];
+  distance.PVertexInsertion() = weights[1];
+  distance.PVertexDeletion() = weights[2];
+  distance.PEdgeSubstitution() = weights[3];
+  distance.PEdgeInsertion() = weights[4];
+  distance.PEdgeDeletion() = weights[5];
+  return distance;
+}
+
+/// The definition of a map's cost.
+template <class Labels>
+double CostOf(const Numbered& g, const Numbered& h, const Map& map, const Weights& w) {
+  double cost = w[1] * static_cast<double>(h.Order()) + w[4] * static_cast<double>(h.Size());
+  for (std::size_t i = 0; i < g.Order(); ++i)
+    cost += map[i] == kUnmatched
+                ? w[2]
+                : w[0] * Labels().Diss(g.VertexLabel(i), h.VertexLabel(map[i])) - w[1];
+  for (std::size_t e = 0; e < g.Size(); ++e) {
+    const std::size_t from = map[g.EdgeAt(e).from];
+    const std::size_t to = map[g.EdgeAt(e).to];
+    double edit = w[5];
+    for (std::size_t f = 0; f < h.Size() && from != kUnmatched && to != kUnmatched; ++f) {
+      const auto [k, l] = h.EdgeAt(f);
+      if ((k == from && l == to) || (!g.Directed() && k == to && l == from))
+        edit = w[3] * Labels().Diss(g.EdgeLabel(e), h.EdgeLabel(f)) - w[4];
+    }
+    cost += edit;
+  }
+  return cost;
+}
+
+template <class Labels>
+double Cheapest(const Numbered& g, const Numbered& h, const Weights& weights, Map& map) {
+  if (map.size() == g.Order()) return CostOf<Labels>(g, h, map, weights);
+  double least = kInfinity;
+  for (std::size_t k = 0; k <= h.Order(); ++k) {
+    if (std::count(map.begin(), map.end(), k) > 0) continue;
+    map.push_back(k == h.Order() ? kUnmatched : k);
+    least = std::min(least, Cheapest<Labels>(g, h, weights, map));
+    map.pop_back();
+  }
+  return least;
+}
+
+/// Applies the operations to g, and checks that h results and that their costs add up.
+void CheckPath(const Numbered& g, const Numbered& h, const EditPath& path) {
+  double total = 0;
+  Map images(g.Order(), kUnmatched), vertices, edges;
+  for (const auto& [source, target, cost] : path.vertexOperations) {
+    total += cost;
+    if (source != kUnmatched) images.at(source) = target;
+    if (target != kUnmatched) vertices.push_back(target);
+  }
+  CHECK(images == path.mapping);
+  std::size_t touched = 0;
+  for (const auto& [source, target, cost] : path.edgeOperations) {
+    total += cost;
+    if (target != kUnmatched) edges.push_back(target);
+    if (source == kUnmatched) continue;
+    CHECK(source == touched++);
+    const std::size_t from = images[g.EdgeAt(source).from];
+    const std::size_t to = images[g.EdgeAt(source).to];
+    CHECK(h.HasEdge(from, to) == (target != kUnmatched));
+    if (target == kUnmatched) continue;
+    const auto [k, l] = h.EdgeAt(target);
+    CHECK((k == from && l == to) || (!g.Directed() && k == to && l == from));
+  }
+  std::sort(vertices.begin(), vertices.end());
+  std::sort(edges.begin(), edges.end());
+  CHECK(touched == g.Size());
+  CHECK(vertices == detail::AllIndices(h.Order()) && edges == detail::AllIndices(h.Size()));
+  CHECK_CLOSE(total, path.cost);
+  CHECK(path.lowerBound <= path.cost);
+}
+
+template <class Labels>
+void CheckAgainstEnumeration(std::size_t trials) {
+  Random random(trials);
+  for (std::size_t trial = 0; trial < trials; ++trial) {
+    const bool directed = trial % 2 == 0;
+    const std::size_t values = random.Below(4);
+    const Numbered g = RandomGraph(random, random.Below(trial % 8 == 0 ? 6 : 5), directed, values);
+    const Numbered h = RandomGraph(random, random.Below(6), directed, values);
+    Weights weights{1, 1, 1, 1, 1, 1};
+    for (double& weight : weights)
+      if (trial % 3 != 0) weight = random.Chance(0.1) ? 0 : 2 * random.Uniform();
+    Map empty;
+    const double least = Cheapest<Labels>(g, h, weights, empty);
+    const auto checked = [&](const auto& distance) {
+      const EditPath path = distance.Match(g, h);
+      CheckPath(g, h, path);
+      CHECK_CLOSE(path.cost, CostOf<Labels>(g, h, path.mapping, weights));
+      CHECK(path.lowerBound <= least + 1e-12 && least <= path.cost + 1e-12);
+      if (path.exact) CHECK_CLOSE(path.cost, least);
+      return path;
+    };
+    CHECK(checked(With<PGED<Labels, Labels>>(weights)).exact);
+    auto bipartite = With<BipartiteGED<Labels, Labels>>(weights);
+    const double plain = checked(bipartite).cost;
+    bipartite.Refine() = true;
+    CHECK(checked(bipartite).cost <= plain);
+    CHECK(checked(With<sBMF<Labels, Labels>>(weights)).cost <=
+          checked(With<BMF<Labels, Labels>>(weights)).cost);
+  }
+}
+
+/// Calls `check` with each distance that stays quick on graphs of some dozen vertices.
+template <class Check>
+void ForEachHeuristic(const Check& check) {
+  const Weights weights{0.9, 0.7, 0.7, 1.3, 0.3, 0.3};
+  auto bipartite = With<BipartiteGED<Euclidean, Euclidean>>(weights);
+  check(bipartite);
+  bipartite.Normalize() = bipartite.Refine() = true;
+  check(bipartite);
+  check(With<BipartiteGED<Uphill, Uphill>>({1, 2, 0.5, 1, 0.2, 0.9}));
+  check(With<sBMF<Euclidean, Euclidean>>(weights));
+  check(TWEC<Euclidean, Euclidean>());
+  check(HGED<Euclidean, Euclidean>());
+}
+
+template <class Distance>
+void CheckBatches(const Distance& distance, const std::vector<Numbered>& graphs) {
+  const std::vector<Numbered> queries(graphs.begin(), graphs.begin() + 6);
+  const auto matrix = Pairwise(distance, graphs, graphs, 1);
+  CHECK(matrix.values == Pairwise(distance, graphs, 3).values);
+  const auto nearest = Nearest(distance, queries, graphs, 3);
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    CHECK(matrix(i, i) == 0);
+    std::vector<Neighbour> all;
+    for (std::size_t j = 0; j < graphs.size(); ++j) {
+      if (j % 4 == 0) CHECK_CLOSE(distance.Diss(graphs[i], graphs[j]), matrix(i, j));
+      all.push_back({matrix(i, j), j});
+    }
+    CheckPath(graphs[i], graphs[i + 1], distance.Match(graphs[i], graphs[i + 1]));
+    std::sort(all.begin(), all.end());
+    for (std::size_t rank = 0; rank < nearest.columns; ++rank)
+      CHECK(nearest(i, rank).index == all[rank].index &&
+            nearest(i, rank).distance == all[rank].distance);
+  }
+  const double radius = nearest(0, 2).distance;
+  const auto within = [&](double value) { return value <= radius; };
+  CHECK(static_cast<std::ptrdiff_t>(Within(distance, graphs, graphs, radius).size()) ==
+        std::count_if(matrix.values.begin(), matrix.values.end(), within));
+}
+
+}  // namespace
+
+TEST(AssignmentsAreOptimalByTheirDualSolution) {
+  Random random;
+  const detail::ged::Grid grid(8, 36);
+  detail::ged::Assignment assignment;
+  detail::ged::CostMatrix costs;
+  for (std::size_t trial = 0; trial < 300; ++trial) {
+    const std::size_t columns = 1 + random.Below(trial % 10 == 0 ? 140 : 20);
+    costs.Zeros(trial % 2 == 0 ? columns : random.Below(columns), columns);
+    for (std::size_t r = 0; r < costs.Rows(); ++r)
+      for (std::size_t c = 0; c < columns; ++c)
+        costs.Row(r)[c] = trial % 3 == 0 ? static_cast<double>(random.Below(4))
+                                         : grid.Floor(8 * random.Uniform() - 4);
+    const double total = assignment.Solve(costs, grid);
+    const double* prices = assignment.ColumnPrices();
+    double primal = 0;
+    double dual = std::accumulate(prices, prices + columns, 0.0);
+    std::vector<int> uses(columns);
+    for (std::size_t r = 0; r < costs.Rows(); ++r) {
+      CHECK(++uses.at(assignment.ColumnOf(r)) == 1);
+      primal += costs.Row(r)[assignment.ColumnOf(r)];
+      double least = kInfinity;
+      for (std::size_t c = 0; c < columns; ++c)
+        least = std::min(least, costs.Row(r)[c] - prices[c]);
+      dual += least;
+    }
+    CHECK(*std::max_element(prices, prices + columns) <= 0 && primal == total && dual == total);
+    CHECK(assignment.Solve(costs, grid, total) == total);
+    CHECK(assignment.Solve(costs, grid, total - grid.Step()) == kInfinity);
+  }
+}
+
+TEST(DistancesAndBoundsAgreeWithEnumeration) {
+  CheckAgainstEnumeration<Euclidean>(2000);
+  CheckAgainstEnumeration<Uphill>(1000);
+}
+
+TEST(KnownDistances) {
+  const PGED<Euclidean, Euclidean> exact;
+  CHECK(exact.Diss(Chain(3, false), Chain(4, true)) == 3);
+  Numbered looped = Chain(1, true);
+  looped.AddVertex();
+  CHECK(exact.Diss(looped, Chain(2, false)) == 2 && exact.Diss(Chain(2, false), looped) == 2);
+  const TWEC<Euclidean, Euclidean> twec;
+  CHECK_CLOSE(twec.Diss(Chain(3, false), Chain(4, true)), 0.125 * 2 / 6 + 0.5 / 7);
+  CHECK(twec.Diss(Numbered(), looped) == 1 && twec.Diss(Numbered(), Numbered()) == 0);
+}
+
+TEST(BatchesAgreeWithSinglePairsAndPruningChangesNothing) {
+  for (const std::size_t values : {0, 1, 3}) {
+    const auto graphs = RandomGraphs(values == 0 ? 36 : 24, 18, values == 3, values);
+    ForEachHeuristic([&](const auto& distance) { CheckBatches(distance, graphs); });
+    CheckBatches(With<PGED<Euclidean, Euclidean>>({1, 0.8, 0.8, 1, 0.3, 0.3}),
+                 RandomGraphs(20, 8, values == 1, values));
+  }
+}
+
+TEST(GraphsWiderThanAWord) {
+  Random random;
+  const Numbered g = RandomGraph(random, 70, false, 3);
+  const Numbered h = RandomGraph(random, 64, false, 3);
+  ForEachHeuristic([&](const auto& distance) {
+    CheckPath(g, h, distance.Match(g, h));
+    CheckPath(h, g, distance.Match(h, g));
+    CHECK(distance.Diss(g, g) == 0);
+  });
+}
+
+TEST(TheWorkLimitGivesBothBounds) {
+  Random random;
+  const Numbered g = RandomGraph(random, 13, false, 1);
+  const Numbered h = RandomGraph(random, 13, false, 1);
+  PGED<Euclidean, Euclidean> exact;
+  const double least = exact.Diss(g, h);
+  exact.WorkLimit() = 0;
+  const EditPath path = exact.Match(g, h);
+  CheckPath(g, h, path);
+  CHECK(!path.exact && path.lowerBound <= least && least <= path.cost);
+  CHECK_THROWS_AS(SpareRuntimeError, exact.Diss(g, h));
+}
+
+TEST(BadInputIsRefused) {
+  BipartiteGED<Euclidean, Euclidean> distance;
+  CHECK_THROWS(distance.Diss(Numbered(Direction::kDirected), Chain(2, false)));
+  CHECK_THROWS(distance.Diss(Chain(10001, false), Chain(2, false)));
+  CHECK_THROWS(distance.PEdgeDeletion() = -1);
+  CHECK_THROWS(HGED<Euclidean, Euclidean>().PGamma() = 1.5);
+  const auto before = distance;
+  CHECK(detail::SameParameters(before, distance));
+  distance.Refine() = true;
+  CHECK(!detail::SameParameters(before, distance));
+}
