@@ -1,0 +1,128 @@
+"""Graphs as sequences."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from .._samples import Floats, Integers
+from ..graphs.columns import Numbers
+from ..graphs.graph import GraphSet, as_graphs
+from ..graphs.matrices import Eigenvectors, MatrixRepresentation
+from ..graphs.selection import chosen_names, numbers_in
+from ..sequences import SequenceSet
+
+
+class EigenSeriation(TransformerMixin, BaseEstimator):
+    """Turn graphs into sequences of their vertex labels, by a walk along an eigenvector.
+
+    With φ the magnitudes in the representation's first column, the walk starts at the largest φ
+    and goes to the unvisited neighbour of largest φ. Where there is none, it jumps to the
+    unvisited vertex of largest φ. The earliest vertex wins a tie.
+
+    If all the attributes are numbers, they are the channels of the sequences. Otherwise the
+    elements are whole labels, for `Dtw(Attributes())`. Without attributes they are the degrees.
+
+    Parameters
+    ----------
+    representation : matrix representation, optional
+        `Eigenvectors(Adjacency())` by default.
+    attributes : str or sequence of str, optional
+        The vertex attributes to keep; by default all that the fitted graphs have.
+    n_jobs : int, optional
+        The number of threads; every core by default.
+
+    Attributes
+    ----------
+    attributes_ : list of str
+        The attributes in use, in the order of the channels.
+    numeric_ : bool
+        Whether the sequences are arrays of numbers.
+
+    References
+    ----------
+    Robles-Kelly and Hancock, "Graph edit distance from spectral seriation", 2005.
+
+    Examples
+    --------
+    >>> from spare import Graph
+    >>> path = Graph(3, [(0, 1), (1, 2)], vertex_attrs={"x": [10, 20, 30]})
+    >>> EigenSeriation().fit_transform([path])[0].ravel()
+    array([20., 10., 30.])
+    """
+
+    def __init__(
+        self,
+        representation: MatrixRepresentation | None = None,
+        attributes: str | Sequence[str] | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.representation = representation
+        self.attributes = attributes
+        self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _matrix(self) -> MatrixRepresentation:
+        given = Eigenvectors() if self.representation is None else self.representation
+        if not isinstance(given, MatrixRepresentation):
+            raise ValueError(
+                f"representation must be a matrix such as Eigenvectors(), not {given!r}"
+            )
+        return given
+
+    def _walks(self, graphs: GraphSet) -> Integers:
+        return self._matrix()._run("walks", graphs, self.n_jobs)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fix the attributes in use from the graphs X; return self."""
+        self._matrix()._native()
+        labels = as_graphs(X)._arrays.vertex_labels
+        given = labels.names() if self.attributes is None else self.attributes
+        self.attributes_ = chosen_names(labels, "attributes", given)
+        self.numeric_ = labels.categorical.isdisjoint(self.attributes_) and all(
+            isinstance(column, Numbers) and column.present.all()
+            for column in labels.select(self.attributes_).columns.values()
+        )
+        return self
+
+    def transform(self, X: Any) -> SequenceSet:
+        """Return each graph's vertex labels in the order of its walk."""
+        check_is_fitted(self)
+        graphs = as_graphs(X)
+        labels = graphs._arrays.vertex_labels
+        elements: Any = labels.select(self.attributes_)
+        if self.numeric_:
+            elements = (
+                numbers_in(labels, self.attributes_, "vertex")
+                if self.attributes_
+                else _degrees(graphs)
+            )
+        return SequenceSet._of(elements[self._walks(graphs)], graphs._arrays.vertex_offsets)
+
+    def fit_transform(self, X: Any, y: Any = None) -> SequenceSet:
+        """Fit on the graphs X, and transform them."""
+        graphs = as_graphs(X)
+        return self.fit(graphs).transform(graphs)
+
+    def walk(self, graph: Any) -> list[Any]:
+        """Return one graph's vertex ids in the order of its walk. It needs no fit."""
+        graphs = as_graphs([graph])
+        ids = graphs[0].vertices
+        return [ids[i] for i in self._walks(graphs)]
+
+
+def _degrees(graphs: GraphSet) -> Floats:
+    """Return the number of arcs out of each vertex, as a column."""
+    packed = graphs._arrays
+    sources, targets = packed.ends.T + np.repeat(packed.vertex_offsets[:-1], graphs.sizes)
+    reversed_too = ~np.repeat(packed.directed, graphs.sizes) & (sources != targets)
+    starts = np.concatenate([sources, targets[reversed_too]])
+    return np.bincount(starts, minlength=len(packed.vertex_labels))[:, None].astype(np.float64)
