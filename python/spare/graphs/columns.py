@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import math
 import numbers
 import warnings
 from collections.abc import Callable, Hashable, Sequence
@@ -15,6 +16,11 @@ import numpy as np
 from .._samples import Floats, Integers, first_not_finite, hashable
 
 NUMERIC_SHARE = 0.99
+FREE_CELLS = 50_000_000
+MOST_SPARSENESS = 200
+"""Beyond `FREE_CELLS`, the most cells that columns may take for each value that is there."""
+
+_PLAIN_NUMBERS = {float, int, np.float64, np.float32, np.int64, np.int32}
 
 Where = Callable[[int], str]
 """Names the place of a label for a message, such as a file and a line."""
@@ -26,6 +32,9 @@ class Numbers:
 
     rows: Floats
     scalar: bool
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"rows": self.rows, "scalar": self.scalar}
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -71,6 +80,9 @@ class Categories:
     values: list[Any]
     codes: Integers
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"values": self.values, "codes": self.codes}
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -94,13 +106,7 @@ class Categories:
     @functools.cached_property
     def numbers(self) -> Numbers:
         """The values that read as numbers; the others count as missing."""
-        parsed = [_number_in(value) for value in self.values]
-        width = next((len(value) for value in parsed if isinstance(value, tuple)), 1)
-        rows = np.full((len(parsed) + 1, width), np.nan)
-        for row, value in zip(rows, parsed, strict=False):
-            if value is not None and np.size(value) == width and np.isfinite(value).all():
-                row[:] = value
-        return Numbers(rows[self.codes], width == 1)
+        return _numbers_of(list(map(_number_in, self.values)), self.codes)
 
     def tolist(self) -> list[Any]:
         """Return the value of each label, and None where there is none."""
@@ -129,12 +135,35 @@ def categories_of(values: Sequence[Any]) -> Categories:
 
 def _number_in(value: Any) -> Any:
     """Read a number, or a tuple from a list of them or from text like "[1, 2]"; else None."""
-    with contextlib.suppress(ValueError, TypeError):
-        if isinstance(value, str) and value[:1] + value[-1:] in ("[]", "()"):
+    try:
+        if isinstance(value, str):
+            if "_" in value:  # float reads 1_0 as 10
+                return None
+            if value[:1] + value[-1:] not in ("[]", "()"):
+                return float(value)
             value = tuple(value[1:-1].replace(",", " ").split())
-        if "_" not in str(value):
-            return tuple(map(float, value)) or None if isinstance(value, tuple) else float(value)
-    return None
+        if not isinstance(value, tuple):
+            return float(value)
+        if any(isinstance(item, str) and "_" in item for item in value):
+            return None
+        return tuple(map(float, value)) or None
+    except (ValueError, TypeError, OverflowError):
+        return None
+
+
+def _width(parsed: Any) -> int:
+    return len(parsed) if isinstance(parsed, tuple) else 1
+
+
+def _numbers_of(parsed: list[Any], codes: Integers) -> Numbers:
+    """Keep the finite values that are as wide as the first vector."""
+    width = next((len(value) for value in parsed if isinstance(value, tuple)), 1)
+    kept = [i for i, value in enumerate(parsed) if value is not None and _width(value) == width]
+    rows = np.full((len(parsed) + 1, width), np.nan)
+    if kept:
+        rows[kept] = [v if isinstance(v := parsed[i], tuple) else (v,) for i in kept]
+    rows[~np.isfinite(rows).all(axis=1)] = np.nan
+    return Numbers(rows[codes], width == 1)
 
 
 def _is_number(value: Any) -> bool:
@@ -143,27 +172,43 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 
+def _as_array(values: Any, parse: bool) -> Any:
+    """Convert at NumPy's speed if all values are numbers, or all are equally long vectors."""
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
+        if parse and "_" not in "".join(values):
+            return np.fromiter(map(float, values), np.float64, len(values))
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
+        kinds = set(map(type, values))
+        if kinds and (kinds <= _PLAIN_NUMBERS or kinds <= {list, tuple, np.ndarray}):
+            return np.array(values) if _is_number(hashable(values[0])) else None
+    return None
+
+
 def column_of(name: str, values: Any, where: Where, parse: bool = False) -> Column:
     """Build a column by its values, None standing for a missing one.
 
     With `parse`, the values are text from a file, which is read as numbers where it can be.
     """
-    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf" and values.ndim in (1, 2):
-        exact = values.dtype.kind == "f" or not values.size or np.abs(values).max() < 2**53
-        if exact and values.shape[1:] != (0,):
-            rows = np.array(values[:, None] if values.ndim == 1 else values, np.float64, order="C")
+    if not isinstance(values, np.ndarray) or isinstance(values, np.ma.MaskedArray):
+        values = values.tolist() if hasattr(values, "tolist") else values
+    array = values if isinstance(values, np.ndarray) else _as_array(values, parse)
+    if array is not None and array.dtype.kind in "iuf" and array.ndim in (1, 2):
+        exact = array.dtype.kind == "f" or not array.size or np.abs(array).max() < 2**53
+        if exact and array.shape[1:] != (0,):
+            rows = np.array(array[:, None] if array.ndim == 1 else array, np.float64, order="C")
             _require_finite(name, rows, where)
-            return Numbers(rows, values.ndim == 1)
-    with contextlib.suppress(ValueError, TypeError):
-        if not parse and set(map(type, values)) == {float}:
-            values = np.array(values)
-        elif parse and "_" not in "".join(values):
-            values = np.fromiter(map(float, values), np.float64, len(values))
-    if isinstance(values, np.ndarray) and values.dtype == np.float64 and values.ndim == 1:
-        return column_of(name, values, where)
+            return Numbers(rows, array.ndim == 1)
+    column = categories_of(list(values))
     if parse:
-        values = [(value.strip() or None) if isinstance(value, str) else value for value in values]
-    return _by_distinct_values(name, categories_of(list(values)), where, parse)
+        stripped = [(v.strip() or None) if isinstance(v, str) else v for v in column.values]
+        column = _recoded(stripped, column.codes)
+    return _by_distinct_values(name, column, where, parse)
+
+
+def _recoded(values: list[Any], codes: Integers) -> Categories:
+    """Return the column that these codes pick from values that may repeat or be None."""
+    distinct = categories_of(values)
+    return Categories(distinct.values, np.append(distinct.codes, -1)[codes])
 
 
 def _by_distinct_values(name: str, column: Categories, where: Where, parse: bool) -> Column:
@@ -175,14 +220,17 @@ def _by_distinct_values(name: str, column: Categories, where: Where, parse: bool
     odd = [code for code, value in enumerate(parsed) if value is None]
     mostly_numbers = counts[odd].sum() <= (1 - NUMERIC_SHARE + 1e-12) * counts.sum()
     if mostly_numbers or not parse:
-        extremes = [0.0 if value is None else np.max(np.abs(value)) for value in parsed]
-        _require_finite(name, np.array(extremes, np.float64)[:, None], first_with)
-    widths = {np.size(value) for value in parsed if value is not None}
+        worst = [min(v, key=math.isfinite) if isinstance(v, tuple) else v or 0 for v in parsed]
+        _require_finite(name, np.array(worst, np.float64)[:, None], first_with)
+    widths = {_width(value) for value in parsed if value is not None}
     huge = any(isinstance(value, int) and abs(value) >= 2**53 for value in column.values)
     if not mostly_numbers or not widths or huge:
         return column
     if len(widths) > 1:
-        return Categories([v if v is not None else () for v in parsed], column.codes)
+        spelled = zip(parsed, column.values, strict=True)
+        return _recoded(
+            [given if value is None else value for value, given in spelled], column.codes
+        )
     if odd:
         examples = ", ".join(f"{column.values[c]!r} ({first_with(c)})" for c in odd[:5])
         warnings.warn(
@@ -190,8 +238,18 @@ def _by_distinct_values(name: str, column: Categories, where: Where, parse: bool
             f"missing: {examples}",
             stacklevel=2,
         )
-    rows = Categories(parsed, column.codes).numbers.rows
+    require_dense_enough(len(column) * max(widths), int(counts.sum()) * max(widths), where)
+    rows = _numbers_of(parsed, column.codes).rows
     return Numbers(rows, not any(isinstance(value, tuple) for value in parsed))
+
+
+def require_dense_enough(cells: int, values: int, where: Where) -> None:
+    """Refuse columns that would take far more memory than the values in them."""
+    if cells > max(FREE_CELLS, MOST_SPARSENESS * values):
+        raise ValueError(
+            f"{where(0)}: the attributes would take {cells:,} cells for {values:,} values; "
+            f"the limit is {MOST_SPARSENESS} cells a value"
+        )
 
 
 def _require_finite(name: str, rows: Floats, where: Where) -> None:
@@ -201,19 +259,38 @@ def _require_finite(name: str, rows: Floats, where: Where) -> None:
 
 def join_columns(columns: Sequence[Column | int]) -> Column:
     """Join columns end to end; an integer stands for that many labels without a value."""
-    given = [column for column in columns if not isinstance(column, int)]
-    numeric = [column for column in given if isinstance(column, Numbers)]
-    if len(numeric) == len(given) and len({column.rows.shape[1] for column in numeric}) == 1:
-        width = numeric[0].rows.shape[1]
+    if len(_kinds(columns)) > 1:  # a column without values has no say in the kind
+        columns = [c if isinstance(c, int) or c.present.any() else len(c) for c in columns]
+    kinds = _kinds(columns)
+    if len(kinds) == 1 and (width := kinds.pop()):
         rows = [
             np.full((column, width), np.nan) if isinstance(column, int) else column.numbers.rows
             for column in columns
         ]
-        return Numbers(np.concatenate(rows), numeric[0].scalar)
+        return Numbers(
+            np.concatenate(rows), next(c for c in columns if isinstance(c, Numbers)).scalar
+        )
     values: list[Any] = []
+    codes, starts = [], []
     for column in columns:
-        values += [None] * column if isinstance(column, int) else column.categories.tolist()
-    return categories_of(values)
+        if isinstance(column, int):
+            column = Categories([], np.full(column, -1))
+        elif isinstance(column, Numbers) or len(column.values) > 8 * len(column.codes):
+            column = column.categories
+        starts.append(len(values))
+        values += column.values
+        codes.append(column.codes)
+    joined = np.concatenate(codes)
+    return _recoded(
+        values, np.where(joined < 0, -1, joined + np.repeat(starts, list(map(len, codes))))
+    )
+
+
+def _kinds(columns: Sequence[Column | int]) -> set[int]:
+    """Return the widths of the numeric columns, and 0 if any has categories."""
+    return {
+        c.rows.shape[1] if isinstance(c, Numbers) else 0 for c in columns if not isinstance(c, int)
+    }
 
 
 def text_of(value: Any) -> Any:

@@ -54,7 +54,7 @@ class Graph:
         ids: Any = range(whole("vertices", vertices, 0)) if counted else vertices
         ids = list(ids)
         pairs = edges.tolist() if isinstance(edges, np.ndarray) else list(edges)
-        if any(len(pair) != 2 for pair in pairs):
+        if any(not hasattr(pair, "__len__") or len(pair) != 2 for pair in pairs):
             raise ValueError("An edge is a pair of vertex ids; labels go in edge_attrs")
         ends = positions_of(ids, itertools.chain(*pairs), lambda kind, i: f"{kind.title()} {i}")
         names = frozenset([categorical] if isinstance(categorical, str) else categorical)
@@ -241,26 +241,25 @@ class GraphSet(PackedSet):
 
 
 def _pack(graphs: list[Any]) -> Packed:
-    """Pack each run of graphs from one set, or from networkx, in one go."""
-
-    def home(numbered: tuple[int, Any]) -> Packed | None:
-        i, graph = numbered
-        if isinstance(graph, Graph):
-            return graph._origin[0]
-        if not is_networkx(graph):
+    """Pack the graphs from each set, and those from networkx, in one go each."""
+    homes: dict[Packed | None, list[int]] = {}
+    for i, graph in enumerate(graphs):
+        if not isinstance(graph, Graph) and not is_networkx(graph):
             raise ValueError(f"Sample {i} is not a graph: {graph!r:.60}")
-        return None
-
+        homes.setdefault(graph._origin[0] if isinstance(graph, Graph) else None, []).append(i)
     parts = []
-    for packed, group in itertools.groupby(enumerate(graphs), key=home):
-        run = list(group)
-        if packed is None:
-            parts.append(pack_networkx((f"Sample {i}", graph) for i, graph in run))
-        elif len(run) == 1:
-            parts.append(run[0][1]._packed)
+    for home, members in (homes or {None: []}).items():
+        if home is None:
+            parts.append(pack_networkx((f"Sample {i}", graphs[i]) for i in members))
+        elif len(members) == 1:
+            parts.append(graphs[members[0]]._packed)
         else:
-            parts.append(packed.take(np.array([graph._origin[1] for _, graph in run])))
-    return parts[0] if len(parts) == 1 else Packed.join(parts or [pack_networkx([])])
+            parts.append(home.take(np.array([graphs[i]._origin[1] for i in members])))
+    if len(parts) == 1:
+        return parts[0]
+    order = np.array([i for members in homes.values() for i in members])
+    joined = Packed.join(parts)
+    return joined if (order[1:] > order[:-1]).all() else joined.take(np.argsort(order))
 
 
 def as_graphs(X: Any) -> GraphSet:

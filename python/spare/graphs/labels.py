@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 
 from .._samples import Floats, Integers, PackedSet
-from .columns import Categories, Column, Where, categories_of, column_of, join_columns
+from .columns import (
+    Categories,
+    Column,
+    Where,
+    categories_of,
+    column_of,
+    join_columns,
+    require_dense_enough,
+)
 
 
 @dataclass(eq=False)
@@ -32,9 +40,11 @@ class Labels(PackedSet):
         parse: bool = False,
     ) -> Labels:
         """Build the columns from a dictionary per label."""
+        names = dict.fromkeys(itertools.chain.from_iterable(rows))
+        require_dense_enough(len(names) * len(rows), sum(map(len, rows)), where)
         columns = {
             str(name): column_of(name, [row.get(name) for row in rows], where, parse)
-            for name in dict.fromkeys(itertools.chain.from_iterable(rows))
+            for name in names
         }
         return cls(len(rows), columns, frozenset(categorical))
 

@@ -49,8 +49,8 @@ class Packed:
     def join(parts: Sequence[Packed]) -> Packed:
         """Return the graphs of at least one part, one part after another."""
         return Packed(
-            offsets_of(np.concatenate([np.diff(part.vertex_offsets) for part in parts])),
-            offsets_of(np.concatenate([np.diff(part.edge_offsets) for part in parts])),
+            _joined_offsets([part.vertex_offsets for part in parts]),
+            _joined_offsets([part.edge_offsets for part in parts]),
             np.concatenate([part.ends for part in parts]),
             np.concatenate([part.directed for part in parts]),
             Labels._join([part.vertex_labels for part in parts]),
@@ -61,11 +61,11 @@ class Packed:
 
     def require_no_parallel_edges(self, where: Callable[[int], str]) -> None:
         """Raise an error that names the first edge to repeat an earlier one of its graph."""
-        sizes = np.diff(self.edge_offsets)
-        ends = self.ends.astype(np.int64)
-        ordered = np.where(np.repeat(self.directed, sizes)[:, None], ends, np.sort(ends, axis=1))
-        ordered += np.repeat(self.vertex_offsets[:-1], sizes)[:, None]
-        keys = ordered[:, 0] * self.vertex_offsets[-1] + ordered[:, 1]
+        sizes = self.edge_offsets[1:] - self.edge_offsets[:-1]
+        tails, heads = self.ends.T.astype(np.int64)
+        first = np.where(self.directed.repeat(sizes), tails, np.minimum(tails, heads))
+        rows = first + self.vertex_offsets[:-1].repeat(sizes)
+        keys = rows * self.vertex_offsets[-1] + (tails + heads - first)
         order = np.argsort(keys, kind="stable")
         repeats = order[1:][keys[order[1:]] == keys[order[:-1]]]
         if repeats.size:
@@ -75,6 +75,11 @@ class Packed:
             raise ValueError(
                 f"{where(edge)}: the edge {a!r}-{b!r} appears twice; parallel edges are not allowed"
             )
+
+
+def _joined_offsets(parts: list[Integers]) -> Integers:
+    steps = np.diff(np.concatenate(parts))
+    return offsets_of(np.delete(steps, np.cumsum(list(map(len, parts)))[:-1] - 1))
 
 
 def pack_arrays(

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import itertools
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from .._samples import Floats
 from .files import File
-from .numbers import number_in
+from .numbers import is_comment, number_in
 
 CLASS_NAMES = ("class", "label", "target")
 """The headers that mark the column of classes."""
 
 _SEPARATORS = "\t;|, "
 _PROBED_LINES = 100
+_HEAD_LINES = 200
 _EITHER_MARK = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -30,16 +35,46 @@ class Cells:
     lines: list[int]
     rows: list[list[str]]
     header: list[str] | None = None
+    rest: list[str] = field(default_factory=list)
+    """The lines of a long file after its first `_HEAD_LINES`, not yet split."""
+    head: list[str] = field(default_factory=list)
+
+    def split_rest(self) -> None:
+        """Make `rows` complete."""
+        _split(self, self.rest, _HEAD_LINES + 1)
+        self.rest = []
+
+    def plain(self, width: int, numeric: list[int]) -> tuple[Floats, dict[int, list[str]]] | None:
+        """Read a long and regular file at NumPy's speed: a matrix, and the other columns as text.
+
+        Returns None if the file is anything else.
+        """
+        lines = self.head[self.lines[0] - 1 :] + self.rest
+        others = sorted(set(range(width)).difference(numeric))
+        regular = self.rest and self.lines[-1] - self.lines[0] == len(self.lines) - 1
+        if (
+            regular
+            and self.separator in ",\t"
+            and not any('"' in line for line in lines[:_HEAD_LINES])
+        ):
+            kinds = [(str(j), object if j in others else float) for j in range(width)]
+            with contextlib.suppress(ValueError):
+                table = np.loadtxt(lines, kinds, comments=None, delimiter=self.separator, ndmin=1)
+                matrix = np.column_stack([table[str(j)] for j in numeric])
+                if len(table) == len(lines) and not np.isinf(matrix).any():
+                    self.lines = list(range(self.lines[0], self.lines[0] + len(table)))
+                    return matrix, {j: table[str(j)].tolist() for j in others}
+        return None
 
 
-def _records(lines: list[str], separator: str, strict: bool = True) -> Iterator[list[str]]:
+def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
     ended = (f"{line.strip() if separator == ' ' else line}\n" for line in lines)
-    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
+    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
 
 
 def _separator_of(lines: list[str]) -> str:
     """Return the first separator that splits most lines; commas are late, as decimals use them."""
-    filled = [line.strip() for line in lines[-_PROBED_LINES:] if line.strip()[:1] not in ("", "#")]
+    filled = [line.strip() for line in lines[-_PROBED_LINES:] if not is_comment(line.strip(), "#")]
     bare = [re.sub(r'"[^"]*"', "x", line) for line in filled]
     for separator in _SEPARATORS:
         split = [line.split(separator) for line in bare if separator in line]
@@ -65,28 +100,38 @@ def _is_text(cell: str) -> bool:
 
 def split_cells(file: File, separator: str | None) -> Cells:
     """Split a file, leaving out empty rows, and comments that start with #."""
-    lines = file.text().split("\n")
+    lines = file.text().rstrip("\n").split("\n")
     if hint := re.fullmatch(r'"?sep=(.)"?[ ,;]*', lines[0], re.I):  # Excel's convention
         separator, lines[0] = separator or hint[1], ""
-    separator = separator or _separator_of(lines)
-    cells = Cells(file, separator, [], [])
-    records, line = _records(lines, separator), 1
+    cells = Cells(file, separator or _separator_of(lines), [], [], head=lines)
+    later = lines[_HEAD_LINES // 2 :]
+    if len(lines) > _HEAD_LINES and all(
+        line and '"' not in line and "#" not in line for line in later
+    ):
+        cells.head, cells.rest = lines[:_HEAD_LINES], lines[_HEAD_LINES:]
+    _split(cells, cells.head, 1)
+    if len(cells.rows) < _HEAD_LINES // 2:
+        cells.split_rest()
+    if not cells.rows:
+        raise file.error(None, "holds no rows")
+    return cells
+
+
+def _split(cells: Cells, lines: list[str], first_line: int) -> None:
+    records, at = _records(lines, cells.separator), 0
     comments = []
     try:
         for row in records:
             if any(map(str.strip, row)):
-                if lines[line - 1].lstrip().startswith("#"):
+                if is_comment(lines[at].lstrip(), "#"):
                     comments.append(len(cells.rows))
-                cells.lines.append(line)
+                cells.lines.append(first_line + at)
                 cells.rows.append(row)
-            line = records.line_num + 1  # type: ignore[attr-defined]
+            at = records.line_num  # type: ignore[attr-defined]
     except csv.Error as error:
         cause = "a quote is never closed" if "end of data" in str(error) else f"bad CSV ({error})"
-        raise file.error(line, cause) from None
+        raise cells.file.error(first_line + at, cause) from None
     _drop_comments(cells, comments)
-    if not cells.rows:
-        raise file.error(None, "holds no rows")
-    return cells
 
 
 def _drop_comments(cells: Cells, marked: list[int]) -> None:
@@ -94,22 +139,22 @@ def _drop_comments(cells: Cells, marked: list[int]) -> None:
     if not marked:
         return
     others = sorted(set(range(len(cells.rows))).difference(marked))
-    width = len(cells.rows[others[-1]]) if others else 0
+    model = cells.rows[others[-1]] if others else []
     dropped = set()
     for i in marked:
         row = cells.rows[i]
-        first = row[0].strip().lstrip("#")
-        if len(row) != width or width == 1:
+        if len(row) != len(model):
             dropped.add(i)
-        elif i + 1 == others[0] and not any(map(_is_number, row)):
-            if any(map(_is_number, cells.rows[i + 1])):
-                row[0] = first  # the header as numpy.savetxt writes it
-            else:
-                dropped.add(i)
-        elif _is_number(first) or not any(map(_is_number, row[1:])):
+        elif i + 1 == others[0] and len(row) > 1 and _heads(row, cells.rows[i + 1]):
+            row[0] = row[0].strip().lstrip("#")  # the header as numpy.savetxt writes it
+        elif row[0].lstrip().startswith("# ") or _is_number(model[0]):
             dropped.add(i)
     cells.lines = [line for i, line in enumerate(cells.lines) if i not in dropped]
     cells.rows = [row for i, row in enumerate(cells.rows) if i not in dropped]
+
+
+def _heads(row: list[str], below: list[str]) -> bool:
+    return not any(map(_is_number, row)) and any(map(_is_number, below))
 
 
 def filled_width(row: list[str]) -> int:
@@ -143,6 +188,9 @@ def take_header(cells: Cells, header: bool | None, class_name: str | None = None
         elif _counts_columns(names):
             cause = "0, 1, 2, ... may be names or data; pass header=True or header=False"
             raise cells.file.error(cells.lines[i], cause)
+        elif all(filled_width(row) < width - 1 and _is_text(row[0]) for row in cells.rows[:i]):
+            # A row that is one short could be a header that does not fit; that stays an error.
+            del cells.rows[:i], cells.lines[:i]
         return
 
 

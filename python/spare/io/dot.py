@@ -18,11 +18,13 @@ _COMMENT = r"//[^\n]*+|(?<![^\n])[ \t]*+\#[^\n]*+|/\*.*?\*/"
 _GAP = rf"(?:{_COMMENT}|\n|[^\S\n]++)*+"
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _HTML = r"<(?:[^<>]++|<(?:[^<>]++|<[^<>]*+>)*+>)*+>"
-_LETTER = r"A-Za-z_\x80-\U0010ffff"
+# Anything beyond ASCII is a letter. Saying what is none compiles far faster.
+_LETTER = r"[^\x00-@\[-^`{-\x7f]"
+_LETTERS_AND_DIGITS = r"[^\x00-/:-@\[-^`{-\x7f]*+"
 _ID = (
-    rf"[{_LETTER}][{_LETTER}0-9]*+"
+    rf"{_LETTER}{_LETTERS_AND_DIGITS}"
     # Graphviz splits 1e-5 and 2a in two with a warning; their writers mean one value.
-    rf"|-?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+][0-9]++|[{_LETTER}0-9]*+)"
+    rf"|-?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+][0-9]++|{_LETTERS_AND_DIGITS})"
     rf"|{_QUOTED}(?:{_GAP}\+{_GAP}{_QUOTED})*+|{_HTML}"
 )
 _LIST = rf'\[(?:[^][\n"</]++|{_QUOTED}|{_HTML}|\n[ \t]*+\#[^\n]*+|{_COMMENT}|[\n/])*+\]'
@@ -71,6 +73,11 @@ def _attributes(token: str) -> Label:
     if "pos" in label and _POINT.fullmatch(label["pos"]):
         label["pos"] = f"[{label['pos'].rstrip('!')}]"
     return label
+
+
+def _weight(label: Label) -> int:
+    """Count a label's values; long text may hold a vector of many."""
+    return len(label) + sum(map(len, label.values())) // 4
 
 
 def _line_of(text: str, token: int) -> int:
@@ -199,12 +206,12 @@ class _Parser:
         if len(groups) == 1:
             for name in names if label and not after_subgraph else ():
                 old = self.vertices[name]
-                self.imply(start, len(old) + len(label))
+                self.imply(start, len(old) + _weight(label))
                 self.vertices[name] = old | label if old else label
             return at
         full = defaults["edge"] | label if defaults["edge"] else label
         for tails, heads in itertools.pairwise(groups):
-            self.imply(start, len(tails) * len(heads) * (1 + len(full)))
+            self.imply(start, len(tails) * len(heads) * (1 + _weight(full)))
             for pair in itertools.product(tails, heads):
                 if self.strict and self.merged(pair, label):
                     continue
@@ -243,6 +250,8 @@ class _Parser:
                 name = self.identifier(at)
             if name not in self.vertices:
                 self.vertices[name] = defaults["node"]
+                if defaults["node"]:
+                    self.imply(at, _weight(defaults["node"]))
                 self.places["vertex"].append(at)
             members[name] = None
             names.append(name)

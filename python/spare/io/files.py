@@ -12,14 +12,17 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
+
+import numpy as np
 
 MOST_BYTES = 4 << 30
 """The largest file, and the most that an archive may unpack to."""
 MOST_EXPANSION = 200
 """How many times its own size an archive may unpack to, beyond `FREE_BYTES`."""
 FREE_BYTES = 32 << 20
+LONGEST_CLASS = 1000
 
 ARCHIVE_ERRORS = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError)
 
@@ -118,7 +121,7 @@ class Zip(Disk):
 
 
 @contextlib.contextmanager
-def open_zip(path: str) -> Iterator[zipfile.ZipFile]:
+def open_zip(path: str, what: str = "a zip file") -> Iterator[zipfile.ZipFile]:
     """Open a zip file that is within the limits; damage found while it is open is a ValueError."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -130,7 +133,7 @@ def open_zip(path: str) -> Iterator[zipfile.ZipFile]:
                 raise zipfile.BadZipFile("a member lies outside the file")
             yield archive
     except (*ARCHIVE_ERRORS, UnicodeDecodeError) as error:
-        raise ValueError(f"{path}: damaged, cut short or not a zip file ({error})") from None
+        raise ValueError(f"{path}: damaged, cut short or not {what} ({error})") from None
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -167,16 +170,16 @@ class File:
         data = self.disk.read(self.path)
         if self.path[-3:].lower() != ".gz":
             return data
-        limit, chunks = unpacked_limit(len(data)), []
+        limit = unpacked_limit(len(data))
         try:
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-                while chunk := stream.read(1 << 20):
-                    chunks.append(chunk)
-                    if stream.tell() > limit:
-                        raise self.error(None, f"unpacks to more than the limit of {limit:,} bytes")
+                stream.seek(limit)  # measures it without holding it
+                if stream.read(1):
+                    raise self.error(None, f"unpacks to more than the limit of {limit:,} bytes")
+                stream.seek(0)
+                return stream.read()
         except ARCHIVE_ERRORS as error:
             raise self.error(None, f"damaged, cut short or not a gzip file ({error})") from None
-        return b"".join(chunks)
 
     def text(self) -> str:
         """Return the content as text whose lines end in a line feed."""
@@ -202,6 +205,14 @@ class File:
     def error(self, line: int | None, cause: str) -> ValueError:
         """Return the error for a fault of this file."""
         return ValueError(f"{self.place(line)}: {cause}")
+
+
+def class_array(classes: Sequence[Any], path: str) -> Any:
+    """Return classes as an array, in which each takes the room of the longest."""
+    if len(longest := max(classes, key=len)) > LONGEST_CLASS:
+        cause = f"the class {longest[:20]!r}... has more than {LONGEST_CLASS:,} characters"
+        raise ValueError(f"{path}: {cause}")
+    return np.array(classes)
 
 
 def suffix_of(path: str) -> str:

@@ -7,12 +7,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from ..graphs.graph import GraphSet
 from ..graphs.packing import Packer
 from .dot import add_dot
-from .files import Disk, File, natural_key, suffix_of
+from .files import Disk, File, class_array, natural_key, suffix_of
 from .gxl import add_gxl, place_in_cxl, read_cxl
 from .networkx_files import add_gml, add_graphml, add_node_link
 from .xml_files import parse_xml, tag_of
@@ -55,12 +53,13 @@ def read_entries(
         reader = GRAPH_READERS.get(format or file.suffix)
         try:
             (reader or _add_xml)(packer, file)
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             if listed_in is None:
                 raise
             raise ValueError(f"{place_in_cxl(listed_in, number)}: {file.path} is missing") from None
         classes += [given] * (len(packer) - len(classes))
-    return GraphSet._of(packer.finish()), None if None in classes else np.array(classes)
+    y = None if None in classes else class_array(classes, (listed_in or entries[0][0]).path)
+    return GraphSet._of(packer.finish()), y
 
 
 def read_list(file: File) -> tuple[GraphSet, Any]:

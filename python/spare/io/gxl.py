@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from ..graphs.packing import Packer
 from .files import File
+from .plain_gxl import plain_gxl
 from .xml_files import line_of, parse_xml, tag_of
 
 MOST_NESTING = 16
@@ -23,7 +24,11 @@ class _Fault(Exception):
 
 def add_gxl(packer: Packer, file: File) -> None:
     """Add each graph of a file."""
-    root = parse_xml(file)
+    data = file.bytes()
+    if plain := plain_gxl(data):
+        packer.add(*plain, functools.partial(_locate, file, 0), file.source)
+        return
+    root = parse_xml(file, data)
     graphs = _graphs(root)
     if not graphs:
         raise file.error(None, f"holds no GXL <graph>; its root is <{tag_of(root)}>")
@@ -98,20 +103,6 @@ def _add_graph(packer: Packer, graph: Element, file: File, number: int) -> None:
 
 
 def _label(element: Element) -> dict[str, Any]:
-    label: dict[Any, Any] = {}
-    for attr in element:
-        # Nearly every attribute is <attr name="x"><float>1</float></attr>.
-        if len(attr) == 1 and attr.tag == "attr":
-            value = attr[0]
-            text = value.text
-            if text and not len(value) and value.tag != "bool":
-                label[attr.get("name")] = text
-                continue
-        return _any_label(element)
-    return label if len(label) == len(element) and None not in label else _any_label(element)
-
-
-def _any_label(element: Element) -> dict[str, Any]:
     label: dict[str, Any] = {}
     kind = None
     for child in element:

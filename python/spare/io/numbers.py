@@ -17,10 +17,16 @@ Fault = Callable[[int, str], ValueError]
 """Makes the error for a cell, from its position and the cause."""
 
 _SPACES = str.maketrans("\u2212\u00a0\u202f\u2009", "-   ")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9][0-9]{0,2}([,' ])[0-9]{3}(?:\1[0-9]{3})*(?:\.[0-9]*)?"),
     ",": re.compile(r"[-+]?[1-9][0-9]{0,2}([.' ])[0-9]{3}(?:\1[0-9]{3})*(?:,[0-9]*)?"),
 }
+
+
+def is_comment(line: str, marks: str = "#%") -> bool:
+    """Tell whether a stripped line is empty or a comment; a spreadsheet's #DIV/0! is neither."""
+    return line[:1] in marks and not _SPREADSHEET_ERROR.match(line)
 
 
 def number_in(cell: str, decimal: str | None = None) -> float | None:

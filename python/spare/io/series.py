@@ -12,8 +12,8 @@ import numpy as np
 from .._samples import Floats, offsets_of, part_of
 from ..sequences import SequenceSet
 from .cells import Cells, decimal_mark, filled_width
-from .files import File
-from .numbers import Fault, number_in, numbers_in, plain_rows
+from .files import File, class_array
+from .numbers import Fault, is_comment, number_in, numbers_in, plain_rows
 from .tables import classes_in
 
 _STAMPED = re.compile(r"\(([^()]*),([^(),]*)\)")
@@ -33,18 +33,25 @@ def _without_padding(steps: Floats, lengths: Any, file: File, lines: Sequence[in
     return SequenceSet._of(steps[:, 0] if steps.shape[1] == 1 else steps, offsets)
 
 
+def _ucr_classes(cells: Cells, column: list[str]) -> Any:
+    for given in dict.fromkeys(column):
+        if (number_in(given, ".") or number_in(given, ",") or 0) % 1 > 0:
+            cause = f"{given!r} is no class; for a table without one first, pass format='csv'"
+            raise cells.file.error(cells.lines[column.index(given)], cause)
+    return classes_in(cells, column)
+
+
 def read_ucr(cells: Cells, decimal: str | None) -> tuple[SequenceSet, Any]:
     """Read rows of a class and then a series."""
-    file, lines = cells.file, cells.lines
-    y = classes_in(cells, [row[0] for row in cells.rows])
-    rows = [row[1 : filled_width(row)] for row in cells.rows]
-    for line, given, row in zip(lines, y.tolist(), rows, strict=True):
-        if not row:
-            raise file.error(line, "expected a class and then a series")
-        if (number_in(given, ".") or number_in(given, ",") or 0) % 1 > 0:
-            raise file.error(
-                line, f"{given!r} is no class; for a table without one first, pass format='csv'"
-            )
+    file, width = cells.file, len(cells.rows[0])
+    if decimal != "," and width > 1 and (plain := cells.plain(width, list(range(1, width)))):
+        y, lengths = _ucr_classes(cells, plain[1][0]), [width - 1] * len(plain[0])
+        return _without_padding(plain[0].reshape(-1, 1), lengths, file, cells.lines), y
+    cells.split_rest()
+    lines, rows = cells.lines, [row[1 : filled_width(row)] for row in cells.rows]
+    if [] in rows:
+        raise file.error(lines[rows.index([])], "expected a class and then a series")
+    y = _ucr_classes(cells, [row[0] for row in cells.rows])
     lengths = list(map(len, rows))
     if len(rows) > 2 and len(set(lengths[:-1])) == 1 and lengths[-1] < lengths[0]:
         cause = f"{lengths[-1]} values, but all other series have {lengths[0]}; if the file is not"
@@ -83,7 +90,7 @@ def _sections(file: File) -> tuple[_Header, list[int], list[str]]:
     header, lines, rows = _Header(file), [], []
     in_data = False
     for number, line in enumerate(map(str.strip, file.text().split("\n")), 1):
-        if not line or line[0] in "#%":
+        if is_comment(line):
             continue
         if in_data:
             lines.append(number)
@@ -119,7 +126,7 @@ def _classes(header: _Header, lines: list[int], given: list[str]) -> Any:
             raise header.file.error(line, "the class or target is missing; is the line cut short?")
         if known and not known.issuperset(name.lower().split()):
             raise header.file.error(line, f"the class {name[:20]!r} is not listed in @classLabel")
-    return np.array(given)
+    return class_array(given, header.file.path)
 
 
 def _values(channels: list[str], fault: Fault) -> Floats:

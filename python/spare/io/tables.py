@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .cells import CLASS_NAMES, Cells, decimal_mark, filled_width
-from .files import File
+from .files import File, class_array
 from .numbers import number_in, numbers_in
 
 _ROW_NAMES = ("", "id", "index", "unnamed: 0")
@@ -23,23 +23,29 @@ def read_table(
     decimal: str | None,
 ) -> tuple[Any, Any]:
     """Return a matrix, or strings if the only column beside the classes is text."""
-    file, header = cells.file, cells.header
+    header = cells.header
     width = len(header) if header else filled_width(cells.rows[0])
-    for line, row in zip(cells.lines, cells.rows, strict=True):
-        if len(row) < width or (len(row) > width and filled_width(row) > width):
-            first = "the header" if header else f"line {cells.lines[0]}"
-            count = min(len(row), max(width, filled_width(row)))
-            raise file.error(line, f"{count} fields, but {first} has {width}")
-    table = [list(column) for column in zip(*cells.rows, strict=False)][:width]
+    table = _columns(cells, width)
+    if not all("".join(column).strip() for column in table):
+        cells.split_rest()
+        table = _columns(cells, width)
     classes = _class_column(cells, class_column, width)
     if columns is None:
         chosen = _feature_columns(cells, table, classes)
     else:
-        chosen = [_position(cells, column, width) for column in columns]
+        chosen = list(dict.fromkeys(_position(cells, column, width) for column in columns))
     if classes in chosen or not chosen:
-        raise file.error(None, "needs at least one column of values, apart from the classes")
+        raise cells.file.error(None, "needs at least one column of values, apart from the classes")
+    if cells.rest:
+        if decimal != "," and (plain := cells.plain(width, chosen)):
+            for i, j in np.argwhere(np.isnan(plain[0]))[:1].tolist():
+                name = repr(header[chosen[j]] if header else chosen[j])
+                raise cells.file.error(cells.lines[i], f"column {name}: a value is missing")
+            return plain[0], None if classes is None else classes_in(cells, plain[1][classes])
+        cells.split_rest()
+        table = _columns(cells, width)
     y = None if classes is None else classes_in(cells, table[classes])
-    if len(chosen) == 1 and header and not any(_has_digits_only(c) for c in table[chosen[0]]):
+    if len(chosen) == 1 and header and _is_text(table[chosen[0]]):
         return [cell.strip() for cell in table[chosen[0]]], y
     decimal = decimal or decimal_mark(cells, [table[j] for j in chosen])
     X = np.empty((len(cells.rows), len(chosen)))
@@ -48,7 +54,24 @@ def read_table(
     return X, y
 
 
-def _has_digits_only(cell: str) -> bool:
+def _columns(cells: Cells, width: int) -> list[list[str]]:
+    for line, row in zip(cells.lines, cells.rows, strict=True):
+        if len(row) < width or (len(row) > width and filled_width(row) > width):
+            first = "the header" if cells.header else f"line {cells.lines[0]}"
+            count = min(len(row), max(width, filled_width(row)))
+            raise cells.file.error(
+                line, f"{count} field{'s' * (count > 1)}, but {first} has {width}"
+            )
+    return [list(column) for column in zip(*cells.rows, strict=False)][:width]
+
+
+def _is_text(column: list[str]) -> bool:
+    """A few strings may be numbers, but a column of numbers with a few faults is not text."""
+    some = [cell for cell in column[:: 1 + len(column) // 1000] if cell.strip()]
+    return 2 * sum(map(_is_written_number, some)) < len(some)
+
+
+def _is_written_number(cell: str) -> bool:
     return any(map(str.isdigit, cell)) and any(number_in(cell, m) is not None for m in ".,")
 
 
@@ -56,7 +79,7 @@ def _column(cells: Cells, j: int, column: list[str], decimal: str, has_classes: 
     name = repr(cells.header[j] if cells.header else j)
 
     def fault(i: int, cause: str) -> ValueError:
-        if not any(map(_has_digits_only, column)):
+        if not any(map(_is_written_number, column)):
             option = "pick columns with columns=" if has_classes else f"pass class_column={name}"
             cause += f"; if the column is no feature, {option}"
         elif i == 0 and not cells.header:
@@ -74,7 +97,14 @@ def classes_in(cells: Cells, column: list[str]) -> Any:
     classes = [cell.strip() for cell in column]
     if "" in classes:
         raise cells.file.error(cells.lines[classes.index("")], "the class is missing")
-    return np.array(classes)
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(classes):
+        plain = name.removesuffix(".0").casefold() if len(name) > 1 else name
+        if (first := spellings.setdefault(plain, name)) != name:
+            place = cells.file.place(cells.lines[classes.index(name)])
+            warnings.warn(f"{place}: {name!r} and {first!r} count as two classes", stacklevel=2)
+            break
+    return class_array(classes, cells.file.path)
 
 
 def _position(cells: Cells, column: str | int, width: int) -> int:
@@ -131,5 +161,5 @@ def read_lines(file: File, certain: bool) -> tuple[list[str], None]:
 
 def _is_row_of_numbers(line: str) -> bool:
     cells = line.replace(",", " ").replace(";", " ").split()
-    count = sum(map(_has_digits_only, cells[:20]))
+    count = sum(map(_is_written_number, cells[:20]))
     return count > 1 and count >= len(cells[:20]) - 1 and (count > 3 or "." in line or "\t" in line)

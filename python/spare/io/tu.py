@@ -13,8 +13,8 @@ from ..graphs.arcs import pack_arcs
 from ..graphs.columns import Column, Numbers
 from ..graphs.graph import GraphSet
 from ..graphs.labels import Labels
-from .files import Disk, File
-from .numbers import numbers_in, plain_rows
+from .files import Disk, File, class_array
+from .numbers import is_comment, numbers_in, plain_rows
 
 _PART = re.compile(
     r"(.*)_(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes))\.txt(?:\.gz)?", re.I
@@ -42,7 +42,12 @@ def tu_set_of(file: File) -> dict[str, File] | None:
 
 def _filled_lines(file: File) -> list[tuple[int, str]]:
     lines = enumerate(map(str.strip, file.text().split("\n")), 1)
-    return [(number, line) for number, line in lines if line and line[0] not in "#%"]
+    return [(number, line) for number, line in lines if not is_comment(line) and line.strip(",; ")]
+
+
+def _cells(line: str) -> list[str]:
+    separator = next((mark for mark in ";\t," if mark in line), None)
+    return [cell.strip('", ') for cell in line.rstrip(",;").split(separator)]
 
 
 def _error(file: File, row: int, cause: str) -> ValueError:
@@ -52,7 +57,7 @@ def _error(file: File, row: int, cause: str) -> ValueError:
 def _matrix(file: File, whole: bool, width: int | None = None) -> Any:
     rows = plain_rows(file.text().split("\n"), ",", np.int64 if whole else float)
     if rows is None:
-        cells = [re.split(r"\s*[,;]\s*|\s+", line.rstrip(",;")) for _, line in _filled_lines(file)]
+        cells = [_cells(line) for _, line in _filled_lines(file)]
         count = width or (len(cells[0]) if cells else 1)
         for i, row in enumerate(cells):
             if len(row) != count:
@@ -99,11 +104,11 @@ def read_tu(parts: dict[str, File]) -> tuple[GraphSet, Any]:
         raise indicator.error(None, "lists no vertices")
     y, count = None, min(len(numbers), int(numbers.max()))
     if targets := parts.get("graph_labels") or parts.get("graph_attributes"):
-        y = np.array([line for _, line in _filled_lines(targets)])
+        y = [line for _, line in _filled_lines(targets)]
         if len(y) != numbers.max():
             cause = f"{len(y):,} rows, but {indicator.path} ends at graph {numbers.max():,}"
             raise targets.error(None, cause)
-        count = len(y)
+        count, y = len(y), class_array(y, targets.path)
     graph_of = _positions(indicator, numbers, count, "graph")[:, 0]
     arcs = _positions(arcs_file, _matrix(arcs_file, whole=True, width=2), len(graph_of), "vertex")
     if (across := graph_of[arcs[:, 0]] != graph_of[arcs[:, 1]]).any():

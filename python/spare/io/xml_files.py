@@ -12,9 +12,7 @@ from .files import File
 LONGEST_DEFAULT = 100
 
 
-def xml_bytes(file: File) -> bytes:
-    """Return a document that declares nothing that expands."""
-    data = file.bytes()
+def _require_no_expansion(file: File, data: bytes) -> None:
     plain = data.replace(b"\0", b"")  # finds the words in UTF-16 too
     if b"<!ENTITY" in plain or b"<!ATTLIST" in plain:
         parser = expat.ParserCreate()
@@ -32,12 +30,10 @@ def xml_bytes(file: File) -> bytes:
         try:
             parser.Parse(data, True)
         except (expat.ExpatError, LookupError) as error:
-            raise malformed(file, error) from None
-    return data
+            raise _malformed(file, error) from None
 
 
-def malformed(file: File, error: Exception) -> ValueError:
-    """Return the error for a document that the XML parser refused."""
+def _malformed(file: File, error: Exception) -> ValueError:
     if not isinstance(error, ElementTree.ParseError | expat.ExpatError):
         return file.error(1, f"not readable XML ({error})")
     line = error.position[0] if isinstance(error, ElementTree.ParseError) else error.lineno
@@ -49,13 +45,14 @@ def malformed(file: File, error: Exception) -> ValueError:
     return file.error(line, f"not well-formed XML: {cause}")
 
 
-def parse_xml(file: File) -> Element:
-    """Return the root element."""
-    data = xml_bytes(file)
+def parse_xml(file: File, data: bytes | None = None) -> Element:
+    """Return the root element of a file, whose content may be given."""
+    data = file.bytes() if data is None else data
+    _require_no_expansion(file, data)
     try:
         return ElementTree.fromstring(data)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise malformed(file, error) from None
+        raise _malformed(file, error) from None
 
 
 def tag_of(element: Element) -> str:

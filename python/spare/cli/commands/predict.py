@@ -1,0 +1,76 @@
+"""Apply a saved model to a file or folder of samples."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+import spare
+
+from ..reading import add_read_arguments, read_samples
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments."""
+    parser.add_argument("model", help="a file from spare classify --save, or from spare.save")
+    parser.add_argument("path", help="a file or folder of samples")
+    parser.add_argument("--out", metavar="FILE", help="write the predictions as CSV")
+    add_read_arguments(parser)
+
+
+def _names(X: Any) -> list[Any]:
+    """Name each sample by its text, by its own file, or else by its position."""
+    import os
+
+    if isinstance(X, list):
+        return X
+    sources = getattr(X, "sources", [])
+    if not sources or len(set(sources)) == 1 < len(sources):
+        return list(range(len(X)))
+    start = os.path.commonpath([os.path.dirname(source) for source in sources])
+    return [os.path.relpath(source, start) for source in sources]
+
+
+def _quality(model: Any, predicted: Any, y: Any) -> dict[str, float]:
+    """Compare with the file's classes, which are text whatever the model was trained on."""
+    import numpy as np
+    from sklearn.base import is_classifier, is_regressor
+
+    if not hasattr(model, "fit") or not (is_classifier(model) or is_regressor(model)):
+        return {}
+    if predicted.dtype.kind in "iuf":
+        try:
+            y = y.astype(float)
+        except ValueError:
+            return {}
+        if is_regressor(model):
+            return {"mean_absolute_error": float(np.mean(np.abs(predicted - y)))}
+        return {"accuracy": float(np.mean(predicted == y))}
+    return {"accuracy": float(np.mean(predicted.astype(str) == y))}
+
+
+def run(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Run the command."""
+    import numpy as np
+
+    from ...io.writing import require_new_output, write_csv
+
+    if arguments.out:
+        require_new_output(arguments.out, [arguments.model, arguments.path])
+    model = spare.load(arguments.model)
+    if not hasattr(model, "predict"):
+        raise ValueError(
+            f"{arguments.model} holds a {type(model).__name__}, which does not predict"
+        )
+    X, y = read_samples(arguments, arguments.path)
+    predicted = np.asarray(model.predict(X))
+    columns = {"sample": _names(X), "prediction": predicted.tolist()}
+    result: dict[str, Any] = {"model": type(model).__name__, "samples": len(X)}
+    if y is not None:
+        columns["class"] = y.tolist()
+        result |= _quality(model, predicted, y)
+    rows = zip(*columns.values(), strict=True)
+    if arguments.out:
+        write_csv(arguments.out, [list(columns), *rows])
+        return result | {"out": arguments.out}
+    return result | {"predictions": [dict(zip(columns, row, strict=True)) for row in rows]}
