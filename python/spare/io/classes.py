@@ -6,7 +6,7 @@ import functools
 import importlib
 from pathlib import Path
 
-_NOT_STATE = ("__main__", "_jobs", "cli", "datasets", "io", "jobs", "plot")
+_NOT_STATE = ("__main__", "_jobs", "cli", "datasets", "io", "long_jobs", "plot")
 
 _SKLEARN = {
     name: f"sklearn.{module}"

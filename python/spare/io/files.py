@@ -103,7 +103,8 @@ class Zip(Disk):
         self._members = {
             os.path.normpath(f"{path}/{member.filename}"): member
             for member in archive.infolist()
-            if not member.is_dir() and not any(map(_is_hidden, member.filename.split("/")))
+            if member.filename.rpartition("/")[2]
+            and not any(map(_is_hidden, os.path.normpath(member.filename).split(os.sep)))
         }
 
     def read(self, path: str) -> bytes:
