@@ -52,6 +52,8 @@ def test_table_options(read):
     assert read("t.csv", "a;b\n1.234;2\n", decimal=",") == ([[1234, 2]], None)
     assert read("t.tsv", "a\ttarget\n1\t2\n") == ([[1]], ["2"])
     assert read("t.csv", 'name,class\n"Lee, Ann",a\n#1,b\nBo,c\n')[0] == ["Lee, Ann", "#1", "Bo"]
+    assert read("t.csv", "1,target\n2,other\n3,target\n", class_column=1)[0] == [[1], [2], [3]]
+    assert read("t.csv", "Ann Lee\nBo Li\n", header=False) == (["Ann Lee", "Bo Li"], None)
     with pytest.warns(UserWarning, match="left out the column 'ID'"):
         assert read("t.csv", "ID,a\n7,1\n") == ([[1]], None)
     with pytest.warns(UserWarning, match="line 3: 'cat' and 'Cat' count as two classes"):
@@ -130,6 +132,7 @@ LONG = "a,b,class\n" + "1,2,x\n" * 300
         ("t.csv", LONG + "1,nan,x\n", "line 302: column 'b': a value is missing"),
         ("t.csv", LONG + "1,2,\n", "line 302: the class is missing"),
         ("t.csv", LONG + "1,2,x,4\n", "line 302: 4 fields"),
+        ("t.csv", "Ann,a\nBo,b\n", "line 1: .* names or data"),
         ("t.csv", "", "holds no rows"),
         ("s.tsv", "0.25\t1\n", "line 1: '0.25' is no class"),
         ("s.tsv", "1\t1\t2\n1\t1\t2\n1\t1", "line 3: .* cut short"),

@@ -80,10 +80,11 @@ def _separator_of(lines: list[str]) -> str:
         split = [line.split(separator) for line in bare if separator in line]
         if 2 * len(split) > len(bare):
             numeric = (_is_number(cell) for cells in split for cell in cells)
-            # Blanks and bars also stand inside text, and tabs after commas.
             if separator == "\t" and all(cells[0].endswith((",", ";")) for cells in split):
                 continue
-            if separator in "\t," or len(split) == len(bare) or any(numeric):
+            # Blanks, bars and semicolons also stand inside text.
+            everywhere = separator != " " and len(split) == len(bare)
+            if separator in "\t," or everywhere or any(numeric):
                 return separator
     return ","
 
@@ -154,7 +155,9 @@ def _drop_comments(cells: Cells, marked: list[int]) -> None:
 
 
 def _heads(row: list[str], below: list[str]) -> bool:
-    return not any(map(_is_number, row)) and any(map(_is_number, below))
+    """Tell whether a row has no number, and has text where a row below it has one."""
+    pairs = zip(row, below, strict=False)
+    return not any(map(_is_number, row)) and any(_is_text(a) and _is_number(b) for a, b in pairs)
 
 
 def filled_width(row: list[str]) -> int:
@@ -175,18 +178,22 @@ def take_header(cells: Cells, header: bool | None, class_name: str | None = None
     for i, row in enumerate(cells.rows[:_PROBED_LINES]):
         names = [cell.strip() for cell in row[: filled_width(row)]]
         numbers = sum(map(_is_number, names))
-        named = not known.isdisjoint(map(str.lower, names))
-        if len(names) != width and not (named and len(names) > 1) and i + 1 < len(cells.rows):
+        below = cells.rows[i + 1 : i + _PROBED_LINES]
+        marks = known.intersection(map(str.lower, names))
+        # Beside numbers, a word like "target" that comes again below is a class and no name.
+        again = (cell.strip().lower() in marks for other in below for cell in other)
+        named = bool(marks) and not (numbers and any(again))
+        if len(names) != width and not (named and len(names) > 1) and below:
             if numbers > 1:
                 return
             continue
-        if header or named or (any(map(_is_text, names)) and not numbers):
+        if header or named or any(_heads(row, other) for other in below):
             cells.header = names
             del cells.rows[: i + 1], cells.lines[: i + 1]
             if not cells.rows:
                 raise cells.file.error(None, "holds a header and no rows")
-        elif _counts_columns(names):
-            cause = "0, 1, 2, ... may be names or data; pass header=True or header=False"
+        elif _counts_columns(names) or (not numbers and any(map(_is_text, names))):
+            cause = "this row may be names or data; pass header=True or header=False"
             raise cells.file.error(cells.lines[i], cause)
         elif all(filled_width(row) < width - 1 and _is_text(row[0]) for row in cells.rows[:i]):
             # A row that is one short could be a header that does not fit; that stays an error.

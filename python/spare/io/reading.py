@@ -70,7 +70,7 @@ def read(
     columns : sequence of str or int, optional
         A table's columns of values. By default all others, except row names in the first.
     header : bool, optional
-        Whether a table has a row of names. By default, it has if that row holds no number.
+        Whether a table has a row of names. Needed only if the file leaves it in doubt.
     separator, decimal : str, optional
         A table's separator and decimal mark, if the file leaves them in doubt.
     encoding : str

@@ -45,7 +45,7 @@ def read_table(
         cells.split_rest()
         table = _columns(cells, width)
     y = None if classes is None else classes_in(cells, table[classes])
-    if len(chosen) == 1 and header and _is_text(table[chosen[0]]):
+    if len(chosen) == 1 and _is_text(table[chosen[0]]):
         return [cell.strip() for cell in table[chosen[0]]], y
     decimal = decimal or decimal_mark(cells, [table[j] for j in chosen])
     X = np.empty((len(cells.rows), len(chosen)))
