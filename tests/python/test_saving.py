@@ -13,9 +13,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from write_saved_models import EXEMPT, FOLDER, example, outputs, public_classes
 
 import spare
-from write_saved_models import EXEMPT, FOLDER, example, outputs, public_classes
 
 KINDS = [name for name in public_classes() if name not in EXEMPT]
 

@@ -46,7 +46,7 @@ BUILDERS = {
     "Real": lambda: spare.Real(1, 9, log=True),
 }
 CONTAINERS = {"Graph", "GraphSet", "SequenceSet"}
-METHODS = "predict", "transform", "pairwise", "gram", "product", "eval", "at", "__call__"
+METHODS = "predict", "transform", "pairwise", "gram", "product", "matrix", "eval", "at", "__call__"
 
 
 def public_classes():

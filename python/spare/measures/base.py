@@ -109,10 +109,12 @@ class Measure(Parameters):
         samples = self._samples(X)
         return Reference(self._in_effect(samples), samples, role, n_jobs)
 
-    def _matrix(self, role: Role, X: Any, Y: Any, n_jobs: int | None, out: Any) -> Floats:
+    def _matrix(
+        self, role: Role, X: Any, Y: Any, n_jobs: int | None, out: Any, client: Any
+    ) -> Floats:
         alone = Y is None or Y is X
         reference = self._reference(role, X if alone else Y, n_jobs)
-        return reference.matrix(None if alone else X, out)
+        return reference.matrix(None if alone else X, out, client)
 
 
 class Dissimilarity(Measure):
@@ -123,24 +125,30 @@ class Dissimilarity(Measure):
         return self._pair("diss", a, b)
 
     def pairwise(
-        self, X: Any, Y: Any = None, n_jobs: int | None = None, out: Floats | None = None
+        self,
+        X: Any,
+        Y: Any = None,
+        n_jobs: int | None = None,
+        out: Floats | None = None,
+        client: Any = None,
     ) -> Floats:
         """Return the matrix of dissimilarities from each sample of X to each of Y, or of X.
 
         `n_jobs=None` uses every core. `out` is a C-ordered float64 array to write into, which
         may be memory-mapped. An unfitted measure takes its automatic values from Y, or else X.
+        With a `dask.distributed` `client`, its cluster computes the same values.
         """
-        return self._matrix("diss", X, Y, n_jobs, out)
+        return self._matrix("diss", X, Y, n_jobs, out, client)
 
     def nearest(
-        self, queries: Any, X: Any, k: int = 1, n_jobs: int | None = None
+        self, queries: Any, X: Any, k: int = 1, n_jobs: int | None = None, client: Any = None
     ) -> tuple[Floats, Integers]:
         """Return the distances and the indices of each query's `k` nearest samples of X.
 
         Each row is ordered by distance, then by index, and has at most `len(X)` entries. The
-        full matrix is never held.
+        full matrix is never held. `n_jobs` and `client` are as for `pairwise`.
         """
-        return self._reference("diss", X, n_jobs).nearest(queries, whole("k", k))
+        return self._reference("diss", X, n_jobs).nearest(queries, whole("k", k), client)
 
     def within(
         self, X: Any, Y: Any = None, radius: float = 1, n_jobs: int | None = None
@@ -178,13 +186,18 @@ class Similarity(Measure):
         return self._pair("sim", a, b)
 
     def gram(
-        self, X: Any, Y: Any = None, n_jobs: int | None = None, out: Floats | None = None
+        self,
+        X: Any,
+        Y: Any = None,
+        n_jobs: int | None = None,
+        out: Floats | None = None,
+        client: Any = None,
     ) -> Floats:
         """Return the matrix of similarities of each sample of X to each of Y, or of X.
 
         The arguments are those of `Dissimilarity.pairwise`.
         """
-        return self._matrix("sim", X, Y, n_jobs, out)
+        return self._matrix("sim", X, Y, n_jobs, out, client)
 
 
 class Function(Dissimilarity, Similarity):

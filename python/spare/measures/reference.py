@@ -11,6 +11,7 @@ from .._jobs import Running, require_memory
 from .._samples import Floats, Integers, Vocabulary, take
 
 if TYPE_CHECKING:
+    from ..long_jobs.stripes import Stripes
     from .base import Measure, Role
 
 
@@ -55,25 +56,45 @@ class Reference:
             return prepared, prepared
         return native.prepare(self.measure._encode(checked, Vocabulary(vocabulary)), job), prepared
 
-    def matrix(self, queries: Any = None, out: Any = None) -> Floats:
+    def matrix(self, queries: Any = None, out: Any = None, client: Any = None) -> Floats:
         """Return the values from each query to each sample."""
+        if client is not None:
+            stripes = self.stripes(queries, client)
+            out = matrix_for(*stripes.shape, out)
+            for _ in stripes.fill(np.asarray(out)):
+                pass
+            return out
         with self.running() as job:
             rows, columns = self.sides(queries, job)
             out = matrix_for(len(rows), len(columns), out)
             rows.matrix(columns, out, job)
         return out
 
-    def nearest(self, queries: Any, k: int) -> tuple[Floats, Integers]:
+    def nearest(self, queries: Any, k: int, client: Any = None) -> tuple[Floats, Integers]:
         """Return the distances and the indices of each query's nearest samples."""
+        k = min(k, len(self))
+        if client is not None:
+            stripes = self.stripes(queries, client)
+            _require_room_for_neighbours(stripes.shape[0], k)
+            return stripes.nearest(k)
         with self.running() as job:
             rows, columns = self.sides(queries, job)
-            k = min(k, len(columns))
-            require_memory(len(rows), k, "Ask for fewer neighbours.", itemsize=32)
+            _require_room_for_neighbours(len(rows), k)
             return rows.nearest(columns, k, job)
+
+    def stripes(self, queries: Any, client: Any) -> Stripes:
+        """Return the comparison as parts, for a Dask client's cluster or, if None, this machine."""
+        from ..long_jobs.stripes import Stripes
+
+        return Stripes(self, queries, client)
 
     def select(self, positions: Integers) -> Reference:
         """Return the same measure bound to some of the samples."""
         return Reference(self.measure, take(self.samples, positions), self.role, self.n_jobs)
+
+
+def _require_room_for_neighbours(queries: int, k: int) -> None:
+    require_memory(queries, k, "Ask for fewer neighbours.", itemsize=32)
 
 
 def matrix_for(rows: int, columns: int, out: Any = None) -> Floats:
