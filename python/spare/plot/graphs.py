@@ -194,7 +194,8 @@ def edit_path(a: Any, b: Any, path: EditPath, label: str | None = None, ax: Any 
     _draw(ax, h, right, label, *colors[1])
     keys = [Line2D([], [], color=color, marker="o", ms=DOT) for color in COLORS.values()]
     place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "frameon": False, "ncols": 5}
-    ax.legend([*keys, Line2D([], [], **dotted)], [*COLORS, "mapped to"], **place)
+    tight = {"fontsize": "small", "columnspacing": 1, "handlelength": 1.5, "handletextpad": 0.4}
+    ax.legend([*keys, Line2D([], [], **dotted)], [*COLORS, "image"], **place, **tight)
     proof = "exact" if path.exact else f"no path costs less than {path.lower_bound:.4g}"
     ax.set_title(f"Cost {path.cost:.4g} ({proof})")
     return _finish(ax)
