@@ -209,7 +209,7 @@ TEST(AssignmentsAreOptimalByTheirDualSolution) {
   detail::ged::CostMatrix costs;
   for (std::size_t trial = 0; trial < 300; ++trial) {
     const std::size_t columns = 1 + random.Below(trial % 10 == 0 ? 140 : 20);
-    costs.Zeros(trial % 2 == 0 ? columns : random.Below(columns), columns);
+    costs.Zeros(trial % 2 == 0 ? columns : 1 + random.Below(columns), columns);
     for (std::size_t r = 0; r < costs.Rows(); ++r)
       for (std::size_t c = 0; c < columns; ++c)
         costs.Row(r)[c] = trial % 3 == 0 ? static_cast<double>(random.Below(4))
@@ -251,11 +251,32 @@ TEST(KnownDistances) {
 
 TEST(BatchesAgreeWithSinglePairsAndPruningChangesNothing) {
   for (const std::size_t values : {0, 1, 3}) {
-    const auto graphs = RandomGraphs(values == 0 ? 36 : 24, 18, values == 3, values);
+    const auto graphs = RandomGraphs(24, 18, values == 3, values);
     ForEachHeuristic([&](const auto& distance) { CheckBatches(distance, graphs); });
     CheckBatches(With<PGED<Euclidean, Euclidean>>({1, 0.8, 0.8, 1, 0.3, 0.3}),
                  RandomGraphs(20, 8, values == 1, values));
   }
+}
+
+TEST(ManyDistinctEdgeLabelsGiveTheValuesOfFew) {
+  for (const bool directed : {false, true}) {
+    const auto graphs = RandomGraphs(50, 20, directed, 0);
+    std::size_t edges = 0;
+    for (const Numbered& graph : graphs) edges += graph.Size();
+    CHECK(edges > 600);
+    ForEachHeuristic([&](const auto& distance) { CheckBatches(distance, graphs); });
+  }
+}
+
+TEST(ManyTiedMapsOfTinyCostAreNotAllTried) {
+  Numbered star;
+  while (star.Order() < 30) star.AddVertex();
+  for (std::size_t leaf = 1; leaf < star.Order(); ++leaf) star.AddEdge(0, leaf);
+  Numbered moved = star;
+  moved.VertexLabel(0) = 1e-7;
+  PGED<Euclidean, Euclidean> exact;
+  exact.WorkLimit() = 1e4;
+  CHECK_CLOSE(exact.Diss(star, moved), 1e-7);
 }
 
 TEST(GraphsWiderThanAWord) {

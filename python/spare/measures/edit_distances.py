@@ -36,13 +36,12 @@ class EditDistance(OnGraphs, Dissimilarity):
         space: Space = measure._space(samples)
         if isinstance(measure, Attributes) and len(measure._named()) == 1:
             ((name, (_, _, weight)),) = measure._named().items()
-            del space[f"weight_{name}"]
-            space |= self._lone_weight_space(f"weight_{name}", weight or 1.0)
+            space[f"weight_{name}"] = self._lone_weight_range(weight or 1.0)
         return space
 
-    def _lone_weight_space(self, name: str, weight: float) -> Space:
+    def _lone_weight_range(self, weight: float) -> Real:
         """Return the range for the weight of a label's only attribute."""
-        return {}
+        return Real(weight, weight, zero=True)
 
     def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
         measure = self
@@ -295,8 +294,8 @@ class Blend(EditDistance):
     def _fractions(self) -> list[float]:
         return [real(name, getattr(self, name)) for name in ("alpha", "beta", "gamma")]
 
-    def _lone_weight_space(self, name: str, weight: float) -> Space:
-        return {name: around(weight, 16)}  # it decides where the cap at 1 sets in
+    def _lone_weight_range(self, weight: float) -> Real:
+        return around(weight, 16)  # it decides where the cap at 1 sets in
 
     def _space(self, samples: GraphSet) -> Space:
         return super()._space(samples) | {name: Real(0, 1) for name in ("alpha", "beta", "gamma")}

@@ -15,11 +15,8 @@ class AnchoredGains {
     b_ = pair.ArcsOfB();
     edges_ = &pair.EdgeGains();
     pair.Tables().gains.OfVertices(pair.VertexCosts(), alone_);
-    const EditGraph& a = pair.A();
-    const EditGraph& b = pair.B();
-    for (Index x = a.size - a.loops; x < a.size; ++x)
-      for (Index y = b.size - b.loops; y < b.size; ++y)
-        alone_.Row(a.links[x].from)[b.links[y].from] += OfArcs(a.links[x].arc, b.links[y].arc);
+    for (const auto& x : pair.A().Loops())
+      for (const auto& y : pair.B().Loops()) alone_.Row(x.from)[y.from] += OfArcs(x.arc, y.arc);
   }
 
   /// The gains without any anchor.

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <functional>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -48,6 +47,8 @@ struct EditGraph {
   Index First(std::size_t vertex, std::size_t side) const { return starts[vertex * kSides + side]; }
   Index End(std::size_t vertex, std::size_t side) const { return First(vertex, side + 1); }
   bool HasLoop(std::size_t vertex) const { return First(vertex, kLoop) != End(vertex, kLoop); }
+  Span<const Link> Joins() const { return {links, size - loops}; }
+  Span<const Link> Loops() const { return {links + (size - loops), loops}; }
   /// How many of the sides before `kLoop` are in use.
   std::size_t Ways() const { return directed ? 2 : 1; }
   std::size_t WordsPerRow() const { return order / 32 + 1; }
@@ -97,8 +98,7 @@ class EditGraphs {
 
   bool HasKinds() const { return hasKinds_; }
   LabelRun Kinds() const { return {&kindLabels_, 0, kindCount_}; }
-  bool HasStars() const { return !stars_.empty(); }
-  /// A vertex with each star.
+  /// A vertex with each star, or none if there are too many.
   const std::vector<Vertex>& StarCentres() const { return centres_; }
 
  private:

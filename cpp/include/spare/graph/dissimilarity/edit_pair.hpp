@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "spare/core/parallel.hpp"
 #include "spare/graph/dissimilarity/edit_path.hpp"
 #include "spare/graph/dissimilarity/edit_rule.hpp"
 #include "spare/graph/dissimilarity/stars.hpp"
@@ -30,8 +31,7 @@ struct EditTables {
     });
     kindGains.Build([&](CostMatrix& out) { gains.OfEdges(kindCosts.Way(false), out); });
     const std::size_t cells = from.StarCentres().size() * to.StarCentres().size();
-    if (rule.method >= Method::kBipartite && from.HasStars() && to.HasStars() &&
-        cells <= kMostStarCells)
+    if (rule.method >= Method::kBipartite && cells > 0 && cells <= kMostStarCells)
       starGains.Build([&](CostMatrix& out) { MatchStars(from, to, out); });
   }
 
@@ -43,6 +43,7 @@ struct EditTables {
 
  private:
   static constexpr std::size_t kMostStarCells = std::size_t{1} << 20U;
+  static constexpr std::size_t kStarCellsPerTask = 4096;
 
   static const EditRule& Checked(const EditRule& rule, const EditGraphs& from,
                                  const EditGraphs& to) {
@@ -65,17 +66,18 @@ struct EditTables {
 
   void MatchStars(const EditGraphs& from, const EditGraphs& to, CostMatrix& out) const {
     out.Zeros(from.StarCentres().size(), to.StarCentres().size());
-    StarMatcher matcher(gains.Steps());
-    for (std::size_t r = 0; r < out.Rows(); ++r) {
-      const auto [g, i] = from.StarCentres()[r];
-      const LabelledArcs a{&from.Graphs()[g], from.Graphs()[g].kinds};
-      for (std::size_t c = 0; c < out.Columns(); ++c) {
-        const auto [h, k] = to.StarCentres()[c];
-        const LabelledArcs b{&to.Graphs()[h], to.Graphs()[h].kinds};
-        out.Row(r)[c] = matcher.Between(kindGains.Way(false), a, i, b, k);
+    ParallelChunks(out.Rows(), DivideUp(kStarCellsPerTask, out.Columns()), [&](auto r, auto end) {
+      StarMatcher matcher(gains.Steps());
+      for (; r < end; ++r) {
+        const auto [g, i] = from.StarCentres()[r];
+        const LabelledArcs a{&from.Graphs()[g], from.Graphs()[g].kinds};
+        for (std::size_t c = 0; c < out.Columns(); ++c) {
+          const auto [h, k] = to.StarCentres()[c];
+          const LabelledArcs b{&to.Graphs()[h], to.Graphs()[h].kinds};
+          out.Row(r)[c] = matcher.Between(kindGains.Way(false), a, i, b, k);
+        }
       }
-      Checkpoint();
-    }
+    });
   }
 };
 
@@ -93,7 +95,13 @@ class EditPair {
     a_ = reversed ? &h : &g;
     b_ = reversed ? &g : &h;
     edgeGainsReady_ = false;
-    tables_.vertices.Fill(a_->vertexLabels, b_->vertexLabels, reversed, vertexCosts_, scratch_);
+  }
+
+  /// Fills `VertexCosts`, which all pricing needs. `use` is as in `LabelCosts::Fill`.
+  template <class... Use>
+  void CompareVertices(const Use&... use) {
+    tables_.vertices.Fill(a_->vertexLabels, b_->vertexLabels, reversed_, vertexCosts_, scratch_,
+                          use...);
   }
 
   const EditTables& Tables() const { return tables_; }
@@ -104,6 +112,13 @@ class EditPair {
   const EditGraph& H() const { return reversed_ ? *a_ : *b_; }
   const CostMatrix& VertexCosts() const { return vertexCosts_; }
   double Rebuilding() const { return tables_.gains.Rebuilding(G(), H()); }
+
+  /// Whether a cost is down at a lower bound, but for the rounding of the bound's terms.
+  bool Reaches(double cost, double bound) const {
+    constexpr double kTolerance = 1e-10;
+    const double rounding = tables_.gains.Steps().Step() * (a_->order + a_->size);
+    return cost - bound <= std::max(kTolerance * cost, std::min(rounding, kTolerance));
+  }
 
   LabelledArcs ArcsOfA() const { return {a_, Tabled() ? a_->kinds : a_->edges}; }
   LabelledArcs ArcsOfB() const { return {b_, Tabled() ? b_->kinds : b_->edges}; }
@@ -125,8 +140,9 @@ class EditPair {
   /// The cost of the edit path that a map induces, before the rule's divisor.
   double Price(const VertexMap& map) { return tables_.rule.Cost(Count(map), G(), H()); }
 
-  /// The operations of that path, from G to H.
+  /// The map and the operations of that path, from G to H.
   EditPath Itemise(const VertexMap& map) {
+    CompareVertices();
     const EditRule& rule = tables_.rule;
     const Tally tally = Count(map);
     const Tariff tariff = rule.TariffOf(tally, G(), H());
@@ -141,7 +157,6 @@ class EditPair {
     path.vertexOperations = Complete(vertices, tariff.vertex, G().order, H().order);
     path.edgeOperations = Complete(edges, tariff.edge, G().size, H().size);
     for (Index i = 0; i < G().order; ++i) path.mapping.push_back(path.vertexOperations[i].target);
-    path.cost = rule.Cost(tally, G(), H()) / rule.Divisor(G(), H());
     return path;
   }
 
@@ -173,22 +188,23 @@ class EditPair {
     const EditGraph& a = *a_;
     const EditGraph& b = *b_;
     Tally tally;
-    for (Index i = 0; i < a.order && b.order > 0; ++i) {
-      const Index mapped = map[i] != b.order ? 1 : 0;
-      tally.vertices.count += mapped;
-      tally.vertices.dissimilarity += mapped * VertexCost(i, mapped * map[i]);
-    }
     auto* kept = Room(keptArcs_, std::size_t{a.size} + 1);
-    std::size_t count = Dispatch([&](auto /*lanes*/) SPARE_KERNEL {
+    Index count = Dispatch([&](auto /*lanes*/) SPARE_KERNEL {
       const EditGraph target = b;
-      std::size_t found = 0;
-      for (const auto& link : Span<const EditGraph::Link>(a.links, a.size - a.loops)) {
+      const Index* images = map.data();
+      for (Index i = 0; i < a.order && target.order > 0; ++i) {
+        const Index mapped = images[i] != target.order ? 1 : 0;
+        tally.vertices.count += mapped;
+        tally.vertices.dissimilarity += mapped * VertexCost(i, mapped * images[i]);
+      }
+      Index found = 0;
+      for (const auto& link : a.Joins()) {
         kept[found].first = link.arc;
-        found += target.Find(map[link.from], map[link.to], kept[found].second);
+        found += target.Find(images[link.from], images[link.to], kept[found].second);
       }
       return found;
     });
-    for (const auto& loop : Span<const EditGraph::Link>(a.links + (a.size - a.loops), a.loops))
+    for (const auto& loop : a.Loops())
       if (b.HasLoop(map[loop.from])) kept[count++] = {loop.arc, b.First(map[loop.from], kLoop)};
     tally.edges.count = count;
     for (std::size_t e = 0; e < count && !tables_.uniformEdges; ++e)

@@ -13,7 +13,7 @@ namespace spare::detail::ged {
 
 /// What a map substitutes among the vertices, or among the edges.
 struct Kept {
-  std::size_t count = 0;
+  Index count = 0;
   double dissimilarity = 0;
 };
 
@@ -25,21 +25,22 @@ struct Tally {
 struct Prices {
   double substitution = 1, insertion = 1, deletion = 1;
 
-  double Total(const Kept& kept, std::size_t before, std::size_t after) const {
-    // Smaller count first, so that with equal prices both directions give the same bits.
-    const double common = static_cast<double>(std::min(before, after) - kept.count);
-    const double surplus = before < after ? insertion * static_cast<double>(after - before)
-                                          : deletion * static_cast<double>(before - after);
-    return substitution * kept.dissimilarity + (common * (insertion + deletion) + surplus);
+  /// Arranged so that, with equal prices, both directions give the same bits.
+  double Total(const Kept& kept, Index before, Index after) const {
+    const Index fewer = std::min(before, after);
+    const double surplus = insertion * (after - fewer) + deletion * (before - fewer);
+    const double common = (insertion + deletion) * (fewer - kept.count);
+    return substitution * kept.dissimilarity + (common + surplus);
   }
 };
 
 struct Tariff {
   Prices vertex, edge;
-};
 
-/// Whether a cost is down at a lower bound, but for the rounding of the bound.
-inline bool Reaches(double cost, double bound) { return cost - bound <= 1e-10 * cost; }
+  double Total(const Tally& tally, const EditGraph& g, const EditGraph& h) const {
+    return vertex.Total(tally.vertices, g.order, h.order) + edge.Total(tally.edges, g.size, h.size);
+  }
+};
 
 enum class Method : unsigned char { kGreedy, kLabelAssignment, kBipartite, kRefined, kExact };
 
@@ -89,11 +90,9 @@ struct EditRule {
 
   /// The cost of a map from g to h, before the divisor.
   double Cost(const Tally& tally, const EditGraph& g, const EditGraph& h) const {
-    if (blended && (g.order == 0) != (h.order == 0)) return 1;
-    const Tariff tariff = TariffOf(tally, g, h);
-    const double cost = tariff.vertex.Total(tally.vertices, g.order, h.order) +
-                        tariff.edge.Total(tally.edges, g.size, h.size);
-    return blended ? std::min(cost, 1.0) : cost;
+    if (!blended) return weights.Total(tally, g, h);
+    if ((g.order == 0) != (h.order == 0)) return 1;
+    return std::min(TariffOf(tally, g, h).Total(tally, g, h), 1.0);
   }
 
   /// What the differences in order and size alone cost.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <tuple>
 #include <vector>
@@ -34,7 +33,7 @@ class ExactSearch {
     children_.clear();
     Visit(pair.Rebuilding());
     cost = best_;
-    return Reaches(best_, unexplored_) ? best_ : unexplored_;
+    return Beaten(unexplored_) ? best_ : unexplored_;
   }
 
  private:
@@ -76,6 +75,8 @@ class ExactSearch {
     }
   };
 
+  bool Beaten(double bound) const { return pair_->Reaches(best_, bound); }
+
   void Worked(std::size_t steps) {
     work_ += static_cast<double>(steps);
     pacer_.Worked(4 * steps);
@@ -85,13 +86,13 @@ class ExactSearch {
   void Visit(double decided) {
     FillCosts();
     const double gain = assignment_.Solve(costs_, pair_->Tables().gains.Steps(), best_ - decided);
-    if (Reaches(best_, decided + gain)) return;
+    if (Beaten(decided + gain)) return;
     OfferCompletion();
-    if (Reaches(best_, decided + gain) || rows_.vertices.empty()) return;
+    if (Beaten(decided + gain) || rows_.vertices.empty()) return;
     const std::size_t first = children_.size();
     const Index vertex = Branch(decided, decided + gain);
     const Index none = pair_->B().order;
-    for (std::size_t c = first; c < children_.size() && !Reaches(best_, children_[c].bound); ++c) {
+    for (std::size_t c = first; c < children_.size() && !Beaten(children_[c].bound); ++c) {
       const Child child = children_[c];
       if (best_ < enough_ || work_ > pair_->Tables().rule.workLimit) {
         unexplored_ = std::min(unexplored_, child.bound);

@@ -30,7 +30,7 @@ class GraphMatcher {
       if (rule_.LeastCost(g, h) > limit) return kInfinity;
     }
     const Outcome outcome = BestWay(g, h, limit);
-    if (rule_.method == Method::kExact && !Reaches(outcome.cost, outcome.bound) &&
+    if (rule_.method == Method::kExact && !pair_.Reaches(outcome.cost, outcome.bound) &&
         outcome.bound <= limit)
       throw SpareRuntimeError(Message("PGED ran into its work limit on graphs of ", g.order,
                                       " and ", h.order, " vertices: the distance is from ",
@@ -41,14 +41,15 @@ class GraphMatcher {
 
   EditPath Path(const EditGraph& g, const EditGraph& h) {
     const Outcome outcome = BestWay(g, h, kInfinity);
-    if (outcome.reversed != pair_.Reversed()) pair_.Open(g, h, outcome.reversed);
+    pair_.Open(g, h, outcome.reversed);
     EditPath path = pair_.Itemise(map_);
     double bound = std::max(outcome.bound, rule_.LeastCost(g, h));
     if (rule_.method == Method::kGreedy && !rule_.blended) {
       pair_.Open(g, h, g.order > h.order);
       bound = std::max(bound, assigned_.OnBranches(pair_, kInfinity, map_));
     }
-    path.exact = Reaches(outcome.cost, bound);
+    path.cost = outcome.cost / rule_.Divisor(g, h);
+    path.exact = pair_.Reaches(outcome.cost, bound);
     path.lowerBound = path.exact ? path.cost : bound / rule_.Divisor(g, h);
     return path;
   }
@@ -85,7 +86,7 @@ class GraphMatcher {
     Outcome outcome{kInfinity, assigned_.OnBranches(pair_, limit, map_), reversed};
     if (outcome.bound == kInfinity) return outcome;
     outcome.cost = pair_.Price(map_);
-    const auto open = [&] { return !Reaches(outcome.cost, outcome.bound); };
+    const auto open = [&] { return !pair_.Reaches(outcome.cost, outcome.bound); };
     const bool exact = rule_.method == Method::kExact;
     const bool refines =
         rule_.method == Method::kRefined || (exact && pair_.A().order > kFewToRefine);
@@ -110,6 +111,7 @@ class GraphMatcher {
   }
 
   double BestGreedy() {
+    pair_.CompareVertices();
     order_.resize(pair_.A().order);
     std::iota(order_.begin(), order_.end(), 0);
     Random random(rule_.seed);

@@ -76,6 +76,14 @@ class LabelCosts {
   /// Makes `out` the matrix of `rows` by `columns`. If `reversed`, the rows are of the second set.
   void Fill(const LabelRun& rows, const LabelRun& columns, bool reversed, CostMatrix& out,
             std::vector<double>& scratch) const {
+    Fill(rows, columns, reversed, out, scratch,
+         [](std::size_t, std::size_t, const auto&) SPARE_KERNEL {});
+  }
+
+  /// Also hands each vector to `use(row, column, values)`, whose work the square roots then hide.
+  template <class Use>
+  void Fill(const LabelRun& rows, const LabelRun& columns, bool reversed, CostMatrix& out,
+            std::vector<double>& scratch, const Use& use) const {
     out.Shape(rows.count, columns.count);
     if (rows.count == 0 || columns.count == 0) return;
     if (hasRest_ && !table_.Built())
@@ -85,7 +93,7 @@ class LabelCosts {
       const std::size_t band = large ? DivideUp(kMostTabled, columns.count) : rows.count;
       for (std::size_t first = 0; first < rows.count; first += band) {
         FillRows<lanes.value>(rows, first, std::min(first + band, rows.count), columns, reversed,
-                              out);
+                              out, use);
         if (large) Checkpoint();
       }
     });
@@ -94,28 +102,32 @@ class LabelCosts {
  private:
   static constexpr std::size_t kMostTabled = std::size_t{1} << 18U;
 
-  template <std::size_t W>
-  SPARE_INLINE void FillRows(const LabelRun& rows, std::size_t first, std::size_t end,
-                             const LabelRun& columns, bool reversed, CostMatrix& out) const {
+  /// Everything is read into locals first, since compilers must take any store to change it.
+  template <std::size_t W, class Use>
+  SPARE_INLINE void FillRows(const LabelRun rows, std::size_t first, std::size_t end,
+                             const LabelRun columns, bool reversed, CostMatrix& out,
+                             const Use use) const {
     const Span<const double> weights = rows.columns->Weights();
     const std::size_t rowStride = rows.columns->Stride();
     const std::size_t columnStride = columns.columns->Stride();
     const double* rowReals = rows.columns->Coordinates();
     const double* columnReals = columns.columns->Coordinates();
+    const Code* rowCodes = rows.Codes().data();
+    const Code* columnCodes = columns.Codes().data();
     const CostMatrix* table = table_.Built() ? &table_.Way(reversed) : nullptr;
     const bool hasRest = hasRest_;
+    double* cells = out.Row(0);
+    const std::size_t stride = out.Stride();
     const auto zero = Reals<W>::All(0);
     for (std::size_t c = 0; c < columns.count; c += W) {
       for (std::size_t r = first; r < end; ++r) {
-        double* cells = out.Row(r) + c;
         auto value = zero;
-        if (table != nullptr) {
-          value = Gather<W>(table->Row(rows.Codes()[r]), columns.Codes().data() + c);
-        } else if (hasRest) {
-          value = Reals<W>::Load(cells);
+        if (hasRest) {
+          value = table != nullptr ? Gather<W>(table->Row(rowCodes[r]), columnCodes + c)
+                                   : Reals<W>::Load(cells + r * stride + c);
         }
         if (!weights.empty()) {
-          value = Max(value * value, zero);
+          if (hasRest) value = value * value;
           for (std::size_t d = 0; d < weights.size(); ++d) {
             const auto gap = Reals<W>::Load(columnReals + d * columnStride + columns.first + c) -
                              rowReals[d * rowStride + rows.first + r];
@@ -124,7 +136,8 @@ class LabelCosts {
           }
           value = Min(Sqrt(value), Reals<W>::All(kHuge));
         }
-        value.Store(cells);
+        value.Store(cells + r * stride + c);
+        use(r, c, value);
       }
     }
   }

@@ -34,7 +34,7 @@ class Refinement {
     if (pair.A().size == 0 || pair.B().size == 0) return cost;
     double bestGrown = kInfinity;
     const Index starts = std::min(kStarts, (order + 1) / 2);
-    for (Index start = 0; start < starts && !Reaches(cost, bound); ++start) {
+    for (Index start = 0; start < starts && !pair.Reaches(cost, bound); ++start) {
       Grow(pair, branches, (2 * start + 1) * order / (2 * starts));
       const double price = pair.Price(trial_);
       if (price < bestGrown) grown_ = trial_;

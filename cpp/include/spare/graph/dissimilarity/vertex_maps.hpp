@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "spare/graph/dissimilarity/edit_pair.hpp"
@@ -62,7 +64,8 @@ class AssignedMaps {
   explicit AssignedMaps(const EditTables& tables) : matcher_(tables.gains.Steps()) {}
 
   /// Maps every vertex of A, on the label dissimilarities alone.
-  void OnLabels(const EditPair& pair, VertexMap& map) {
+  void OnLabels(EditPair& pair, VertexMap& map) {
+    pair.CompareVertices();
     const CostMatrix& labels = pair.VertexCosts();
     costs_.Shape(labels.Rows(), labels.Columns());
     double most = 0;
@@ -90,10 +93,13 @@ class AssignedMaps {
     const double gain = assignment_.Solve(costs_, pair.Tables().gains.Steps(), limit - rebuilding);
     if (gain == kInfinity) return gain;
     map.resize(costs_.Rows());
+    const Index none = pair.B().order;
     for (std::size_t i = 0; i < map.size(); ++i) {
       const Index k = assignment_.ColumnOf(i);
-      const bool worthwhile = (costs_.Row(i)[k] < 0) | (pair.VertexCosts().Row(i)[k] == 0);
-      map[i] = worthwhile ? k : pair.B().order;
+      // A vertex is left out if mapping it gains nothing and its label differs.
+      const Index useless = static_cast<Index>(costs_.Row(i)[k] >= 0) &
+                            static_cast<Index>(pair.VertexCosts().Row(i)[k] > 0);
+      map[i] = k + useless * (none - k);
     }
     return rebuilding + gain;
   }
@@ -108,36 +114,17 @@ class AssignedMaps {
     const TwoWayTable& table = pair.Tables().starGains;
     const CostMatrix* stars = table.Built() ? &table.Way(pair.Reversed()) : nullptr;
     costs_.Shape(a.order, b.order);
-    if (stars == nullptr) MatchStars(pair);
-    Dispatch([&](auto lanes) SPARE_KERNEL {
-      constexpr std::size_t W = decltype(lanes)::value;
-      const GainRule gains = pair.Tables().gains;
-      const std::size_t columns = b.order;
-      for (std::size_t i = 0; i < a.order; ++i) {
-        const double* labels = pair.VertexCosts().Row(i);
-        const double* line = stars != nullptr ? stars->Row(a.stars[i]) : nullptr;
-        double* cells = costs_.Row(i);
-        for (std::size_t c = 0; c < columns; c += W) {
-          const auto star = stars != nullptr ? Gather<W>(line, b.stars + c)  //
-                                             : Reals<W>::Load(cells + c);
-          const auto gain = gains.OfVertices(Reals<W>::Load(labels + c)) + star;
-          Min(gain, Reals<W>::All(0)).Store(cells + c);
-        }
-        pacer_.Worked(columns);
-      }
+    if (stars == nullptr)
+      matcher_.BetweenAll(pair.EdgeGains(), pair.ArcsOfA(), pair.ArcsOfB(), costs_);
+    pair.CompareVertices([gains = pair.Tables().gains, stars, rowStars = a.stars,
+                          columnStars = b.stars, cells = costs_.Row(0), stride = costs_.Stride()](
+                             std::size_t i, std::size_t k, const auto& labels) SPARE_KERNEL {
+      constexpr std::size_t W = std::decay_t<decltype(labels)>::kLanes;
+      double* cell = cells + i * stride + k;
+      const auto star = stars != nullptr ? Gather<W>(stars->Row(rowStars[i]), columnStars + k)
+                                         : Reals<W>::Load(cell);
+      Min(gains.OfVertices(labels) + star, Reals<W>::All(0)).Store(cell);
     });
-  }
-
-  void MatchStars(EditPair& pair) {
-    const CostMatrix& gains = pair.EdgeGains();
-    const LabelledArcs a = pair.ArcsOfA();
-    const LabelledArcs b = pair.ArcsOfB();
-    for (Index i = 0; i < costs_.Rows(); ++i) {
-      double* cells = costs_.Row(i);
-      for (Index k = 0; k < costs_.Columns(); ++k) cells[k] = matcher_.Between(gains, a, i, b, k);
-      std::fill(cells + costs_.Columns(), cells + costs_.Stride(), 0.0);
-      pacer_.Worked(32 * costs_.Columns());
-    }
   }
 
   CostMatrix costs_;
