@@ -5,6 +5,7 @@ from __future__ import annotations
 import abc
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _core
@@ -21,14 +22,23 @@ def numbers_of(name: str, values: Any) -> Floats:
         raise ValueError(f"{name} must be an array of real numbers, not {values!r:.60}") from None
 
 
+def vectors_of(name: str, values: Any, length: int) -> Floats:
+    """Return an argument that must have vectors of this length along its last axis."""
+    array = numbers_of(name, values)
+    if array.shape[-1:] != (length,):
+        raise ValueError(f"{name} must be vectors of length {length}, not of shape {array.shape}")
+    return array
+
+
 class Evaluator(Parameters, abc.ABC):
     """A real function, evaluated on whole arrays."""
 
     @abc.abstractmethod
     def _native(self) -> Any: ...
 
-    def _result_shape(self, x: Floats) -> tuple[int, ...]:
-        return x.shape
+    def _points(self, x: ArrayLike) -> Floats:
+        """Return the points with their coordinates along the last axis."""
+        return numbers_of("x", x)[..., None]
 
     def eval(self, x: ArrayLike, n_jobs: int | None = None) -> Any:
         """Return the function's value at each point of `x`; NaN gives NaN.
@@ -41,11 +51,10 @@ class Evaluator(Parameters, abc.ABC):
             Number of threads; None means every usable core.
         """
         native = self._native()
-        points = numbers_of("x", x)
-        shape = self._result_shape(points)
+        points = self._points(x)
         with Running(type(self).__name__, n_jobs) as job:
-            values = native.eval(points, job)
-        return values.reshape(shape) if shape else float(values[0])
+            values = native.eval(points.reshape(-1, points.shape[-1]), job)
+        return values.reshape(points.shape[:-1]) if points.ndim > 1 else values.item()
 
     __call__ = eval
 
@@ -73,7 +82,13 @@ class PiecewiseLinear(Evaluator):
         nodes = numbers_of("nodes", self.nodes)
         if nodes.ndim != 1 and nodes.shape[1:] != (2,):
             raise ValueError(f"nodes must be pairs (x, y), not an array of shape {nodes.shape}")
-        return _core.PiecewiseLinear(nodes)
+        return _core.piecewise_linear(nodes)
+
+    def _outline(self) -> Floats:
+        """Return rising abscissae that cover the function, and are enough to draw it."""
+        self._native()
+        x = numbers_of("nodes", self.nodes).ravel()[::2]
+        return np.unique(np.concatenate([x, np.nextafter(x[x > x[0]], -np.inf)]))
 
 
 class Gaussian(Evaluator):
@@ -97,7 +112,11 @@ class Gaussian(Evaluator):
         self.std = std
 
     def _native(self) -> Any:
-        return _core.Gaussian(real("mean", self.mean), real("std", self.std))
+        return _core.gaussian(real("mean", self.mean), real("std", self.std))
+
+    def _outline(self) -> Floats:
+        self._native()
+        return self.mean + self.std * np.linspace(-4, 4, 161)
 
 
 class MultiGaussian(Evaluator):
@@ -121,7 +140,7 @@ class MultiGaussian(Evaluator):
         self.mean = mean
         self.inverse_covariance = inverse_covariance
 
-    def _native(self) -> Any:
+    def _arrays(self) -> tuple[list[float], list[list[float]]]:
         mean = numbers_of("mean", self.mean)
         matrix = numbers_of("inverse_covariance", self.inverse_covariance)
         if mean.ndim != 1 or matrix.shape != 2 * mean.shape:
@@ -129,10 +148,11 @@ class MultiGaussian(Evaluator):
                 "mean and inverse_covariance must have shapes (n,) and (n, n), "
                 f"not {mean.shape} and {matrix.shape}"
             )
-        return _core.MultiGaussian(mean, matrix.tolist())
+        return mean.tolist(), matrix.tolist()
 
-    def _result_shape(self, x: Floats) -> tuple[int, ...]:
-        size = len(numbers_of("mean", self.mean))
-        if x.shape[-1:] != (size,):
-            raise ValueError(f"Expected vectors of length {size}, not an array of shape {x.shape}")
-        return x.shape[:-1]
+    def _native(self) -> Any:
+        mean, matrix = self._arrays()
+        return _core.MultiGaussianAntecedent(len(mean), [(mean, matrix)])
+
+    def _points(self, x: ArrayLike) -> Floats:
+        return vectors_of("x", x, len(numbers_of("mean", self.mean)))

@@ -13,6 +13,7 @@
 #include "spare/core/pack.hpp"
 #include "spare/core/parallel.hpp"
 #include "spare/core/range.hpp"
+#include "spare/core/stored.hpp"
 
 namespace spare::detail {
 
@@ -33,6 +34,19 @@ void ForEachPack(std::size_t count, const Body& body) {
     for (; first + lanes.value <= count; first += lanes.value) body(lanes, first);
     for (; first < count; ++first) body(Lanes<1>{}, first);
   });
+}
+
+template <class Evaluator>
+using EvalBlockCall = decltype(Some<Evaluator>().EvalBlock(nullptr, 0, nullptr));
+
+/// Evaluates `count` reals, with the evaluator's own `EvalBlock` if it has one.
+template <class Evaluator>
+void EvalEach(const Evaluator& evaluator, const double* x, std::size_t count, double* out) {
+  if constexpr (kCompiles<EvalBlockCall, Evaluator>) {
+    evaluator.EvalBlock(x, count, out);
+  } else {
+    for (std::size_t i = 0; i < count; ++i) out[i] = std::isnan(x[i]) ? x[i] : evaluator.Eval(x[i]);
+  }
 }
 
 inline void Transpose(const double* from, std::size_t rows, std::size_t columns, double* to) {

@@ -39,6 +39,12 @@ class Gaussian {
     detail::ExpOfNegatives({out, count});
   }
 
+  void Save(std::ostream& out) const { detail::WriteReals(out, {mean_, stdDev_}); }
+  void Load(std::istream& in) {
+    const auto values = detail::ReadReals(in, 2);
+    ParamSetup(values[0], values[1]);
+  }
+
  private:
   RealParameter mean_ = detail::Finite("The mean", 0);
   RealParameter stdDev_{"The standard deviation", 1, std::numeric_limits<double>::epsilon()};

@@ -97,6 +97,18 @@ class MultiGaussian {
     detail::ExpOfNegatives({out, count});
   }
 
+  void Save(std::ostream& out) const {
+    detail::WriteReals(out, {static_cast<double>(size_)});
+    detail::WriteReals(out, Params());
+  }
+  void Load(std::istream& in) {
+    MultiGaussian loaded;
+    loaded.size_ =
+        detail::WholeNumber("MultiGaussian", "the size", detail::ReadReals(in, 1)[0], 0, 1U << 24U);
+    if (const auto values = detail::ReadReals(in); !values.empty()) loaded.ParamSetup(values);
+    *this = std::move(loaded);
+  }
+
  private:
   template <class Matrix>
   using RowsCall = decltype(detail::Some<Matrix>().rows());

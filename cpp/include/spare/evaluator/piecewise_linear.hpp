@@ -71,6 +71,9 @@ class PiecewiseLinear {
     });
   }
 
+  void Save(std::ostream& out) const { detail::WriteReals(out, Nodes()); }
+  void Load(std::istream& in) { NodeSetup(detail::ReadReals(in)); }
+
  private:
   struct Node {
     double x, y, slope;

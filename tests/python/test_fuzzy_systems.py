@@ -1,0 +1,171 @@
+import pickle
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from sklearn.base import clone
+from support import assert_close, assert_interruptible
+
+import spare
+from spare import (
+    FuzzyAntecedent,
+    FuzzyConsequent,
+    FuzzyRuleBlock,
+    Gaussian,
+    HyperplaneConsequent,
+    Mamdani,
+    MultiGaussian,
+    MultiGaussianAntecedent,
+    PiecewiseLinear,
+    Sugeno,
+)
+
+LOW, HIGH = PiecewiseLinear([0, 1, 10, 0]), PiecewiseLinear([0, 0, 10, 1])
+MIDDLE = PiecewiseLinear([2, 0, 5, 1, 8, 0])
+TERMS = {"low": LOW, "so so": MIDDLE, "high": HIGH}
+INPUTS = {"food": TERMS, "waiting time": {"short": LOW, "long": Gaussian(8, 2)}}
+RULES = [
+    "if food is low or waiting time is long and food is not high then tip is low",
+    "IF food IS so so THEN tip IS so so AND mood IS high WITH 0.5",
+    "if food is strictly high and waiting time is loosely short then tip is high",
+    "if waiting time is long then tip is low and mood is low with 0.25",
+]
+POINTS = np.random.default_rng(0).uniform(-1, 11, (1003, 2))
+
+
+def strengths(both):
+    food, wait = POINTS.T
+    high, middle = np.clip(food / 10, 0, 1), np.interp(food, [2, 5, 8], [0, 1, 0])
+    short, long = np.clip(1 - wait / 10, 0, 1), np.exp(-((wait - 8) ** 2) / 8)
+    first = np.maximum(1 - high, both(long, 1 - high))
+    return first, middle / 2, both(high**2, np.sqrt(short)), long / 4
+
+
+def test_the_stages_of_a_mamdani_system_by_hand():
+    memberships = FuzzyAntecedent([[LOW, HIGH], [LOW, HIGH]])([2, 6])
+    assert_close(memberships, [0.8, 0.2, 0.4, 0.6])
+    rules = [([0, 2], [0]), ([(1, "not"), 3], [1], 0.5, "product"), ([(3, "strictly")], [1])]
+    activations = FuzzyRuleBlock(4, 2, rules)(memberships)
+    assert_close(activations, [0.4, 0.36])
+    assert_close(FuzzyConsequent([[LOW, HIGH]], [(0, 10, 5)])(activations), [4.84375])
+
+
+def test_the_stages_of_a_sugeno_system_by_hand():
+    terms = [MultiGaussian([0, 0], np.eye(2)), MultiGaussian([2, 1], [[2, 0.5], [0.5, 1]])]
+    x = np.tile([1, 0.5], (3, 7, 1))
+    memberships = MultiGaussianAntecedent(terms)(x)
+    assert_close(memberships[2, 6], [0.5352614285, 0.2528395958], 1e-10)
+    y = HyperplaneConsequent([[(1, 2, 0), (-1, 0, 5)]])(x, memberships)
+    assert y.shape == (3, 7, 1)
+    assert_close(y, 2.6416426016, 1e-10)
+
+
+@pytest.mark.parametrize(("connector", "both"), [("min", np.minimum), ("product", np.multiply)])
+def test_mamdani_equals_its_formula(connector, both):
+    system = Mamdani(INPUTS, {"tip": TERMS, "mood": TERMS}, RULES, connector, {"mood": (1, 9)}, 601)
+    a, b, c, d = strengths(both)
+    result = system({"food": POINTS[:, 0], "waiting time": POINTS[:, 1]})
+    cases = ("tip", 0, 10, [np.maximum(a, d), b, c]), ("mood", 1, 9, [d, 0 * d, b])
+    for name, low, high, activations in cases:
+        t = np.linspace(low, high, 601)
+        pairs = zip(activations, TERMS.values(), strict=True)
+        top = np.max([np.minimum(beta[:, None], term(t)) for beta, term in pairs], axis=0)
+        assert_close(result[name], top @ t / top.sum(axis=1))
+
+
+def test_sugeno_counts_every_rule():
+    outputs = {"tip": {"low": 1, "so so": (1, -1, 3), "high": 9}, "mood": {"low": 0, "high": 1}}
+    system = Sugeno(INPUTS, outputs | {"unused": {"one": 1}}, RULES)
+    a, b, c, d = strengths(np.minimum)
+    tip = (a + b * (POINTS @ [1, -1] + 3) + 9 * c + d) / (a + b + c + d)
+    assert_close(system(POINTS), np.column_stack([tip, b / (b + d), np.full_like(tip, np.nan)]))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_mamdani_approaches_scikit_fuzzy_on_a_fine_grid():
+    control = pytest.importorskip("skfuzzy.control")
+    t = np.linspace(0, 10, 1001)
+    a, b, y = control.Antecedent(t, "a"), control.Antecedent(t, "b"), control.Consequent(t, "y")
+    for variable in a, b, y:
+        for name, term in TERMS.items():
+            variable[name] = term(t)
+    theirs = [
+        control.Rule(a["low"] | b["low"], y["low"]),
+        control.Rule(a["so so"] & ~b["high"], y["so so"]),
+        control.Rule(a["high"], y["high"]),
+    ]
+    simulation = control.ControlSystemSimulation(control.ControlSystem(theirs))
+    inputs = dict(zip("ab", POINTS[:20].clip(0, 10).T, strict=True))
+    simulation.inputs(inputs)
+    simulation.compute()
+    rules = [
+        "if a is low or b is low then y is low",
+        "if a is so so and b is not high then y is so so",
+        "if a is high then y is high",
+    ]
+    ours = Mamdani({"a": TERMS, "b": TERMS}, {"y": TERMS}, rules, resolution=100_001)
+    assert_close(ours(inputs)["y"], simulation.output["y"], 2e-5)
+
+
+def one_rule(rule="if x is so so then y is high", **params):
+    return Mamdani({"x": TERMS}, {"y": TERMS}, [rule], **params)
+
+
+def test_no_trigger_and_nan_give_nan_for_those_samples_alone():
+    y = one_rule()({"x": [0, 5, np.nan] * 7})["y"]
+    assert np.isnan(y).tolist() == [True, False, True] * 7
+    assert np.isnan(FuzzyConsequent([[LOW, HIGH]], [(0, 10, 5)])([np.nan, 1]))
+
+
+def test_a_far_gaussian_tail_still_triggers():
+    system = Sugeno({"x": {"near": Gaussian()}}, {"y": {"c": 3}}, ["if x is near then y is c"])
+    assert system({"x": 30})["y"] == pytest.approx(3)
+
+
+def test_inputs_broadcast_and_results_survive_threads_and_copies():
+    system = Mamdani(INPUTS, {"tip": TERMS, "mood": TERMS}, RULES)
+    grid = {"food": np.linspace(0, 10, 99)[:, None], "waiting time": np.linspace(0, 10, 77)}
+    tips = system(grid, n_jobs=1)["tip"]
+    assert tips.shape == (99, 77)
+    assert (pickle.loads(pickle.dumps(clone(system)))(grid, n_jobs=3)["tip"] == tips).all()
+    assert system({"food": 10, "waiting time": 0})["tip"] == pytest.approx(tips[-1, 0])
+    assert system(np.empty((0, 2))).shape == (0, 2)
+
+
+def test_ctrl_c_ends_a_long_evaluation():
+    assert_interruptible(lambda: one_rule(resolution=10**7)(np.ones((100_000, 1))))
+
+
+@pytest.mark.parametrize(
+    ("stage", "x", "message"),
+    [
+        (one_rule("if z is low then y is low"), [1], r"expected one of \['x'\], but found 'z is"),
+        (one_rule("if x is warm then y is low"), [1], "'so so', 'high'], but found 'warm"),
+        (one_rule("if x is low"), [1], "but found the end"),
+        (one_rule("if x is low then y is not low"), [1], "found 'not low'"),
+        (one_rule("if x is low then y is low with 2"), [1], "a weight from 0 to 1"),
+        (one_rule(connector="max"), [1], "connector"),
+        (one_rule(ranges={"y": (3, 3)}), [1], "not a range"),
+        (one_rule(ranges={"x": (0, 1)}), [1], "some of the outputs"),
+        (one_rule(), {"z": 1}, "no values for the inputs"),
+        (one_rule(), [1, 2], "length 1"),
+        (Mamdani({"x": {}}, {"y": TERMS}, RULES), [1], "dict of terms"),
+        (Sugeno({"x": TERMS}, {"y": {"a": (1, 2, 3)}}, ["if x is low then y is a"]), [1], "1 coef"),
+        (FuzzyAntecedent([[abs]]), [1], "PiecewiseLinear or a Gaussian"),
+        (FuzzyRuleBlock(1, 1, [([0], [0])]), [1.01], "from 0 to 1"),
+        (FuzzyRuleBlock(1, 1, [([1], [0])]), [1], "index"),
+        (FuzzyConsequent([[LOW]], [(0, 1, 1)]), [1], "grid points"),
+    ],
+)
+def test_bad_input_is_refused(stage, x, message):
+    with pytest.raises(ValueError, match=message):
+        stage(x)
+
+
+def test_the_plot_shows_each_term_under_its_name_as_typed():
+    terms = {"_low": PiecewiseLinear([0, 1, 4, 1, 4, 0]), r"$\nope$": Gaussian(5, 1)}
+    ax = spare.plot.fuzzy_terms(terms, "x", Figure().subplots())
+    ax.figure.draw_without_rendering()
+    assert [text.get_text() for text in ax.get_legend().texts] == ["_low", r"\$\nope\$"]
+    assert ax.lines[0].get_ydata().tolist() == [1, 1, 1, 0, 0]
+    assert len(spare.plot.fuzzy_terms(one_rule(), "y", Figure().subplots()).lines) == 3
