@@ -5,15 +5,20 @@ import numpy as np
 import pytest
 from scipy import linalg
 from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
 from support import assert_close, assert_interruptible, random_graph
 
 from spare import (
     Adjacency,
+    Attributes,
+    Dtw,
     EigenSeriation,
     Eigenvectors,
     Graph,
     HeatMatrix,
     InducedTransition,
+    KnnClass,
     Laplacian,
     NormalizedLaplacian,
     SymTransition,
@@ -170,9 +175,13 @@ def test_seriation_gives_the_labels_along_the_walk_for_any_thread_count():
             assert sequence.tolist() == [[label["x"], *label["v"]] for label in labels]
 
 
-def test_seriation_keeps_other_labels_whole_and_falls_back_on_degrees():
+def test_seriation_encodes_categories_or_keeps_them_and_falls_back_on_degrees():
     star = Graph(3, [(0, 2), (1, 2)], vertex_attrs={"symbol": list("HHO")})
-    assert [label["symbol"] for label in EigenSeriation().fit_transform([star])[0]] == list("OHH")
+    labels = EigenSeriation(output="labels").fit_transform([star])[0]
+    assert [label["symbol"] for label in labels] == list("OHH")
+    other = Graph(3, vertex_attrs={"symbol": ["O", None, "C"]})
+    vectors = EigenSeriation().fit([star]).transform([star, other])
+    assert [v.tolist() for v in vectors] == [[[0, 1], [1, 0], [1, 0]], [[0, 1], [0, 0], [0, 0]]]
     sequences = EigenSeriation().fit_transform([nx.path_graph(2), nx.star_graph(3)])
     assert sequences[1].ravel().tolist() == [3, 1, 1, 1]
 
@@ -181,3 +190,17 @@ def test_seriation_refuses_graphs_that_lack_a_fitted_attribute():
     seriation = EigenSeriation(attributes="x").fit(some_graphs())
     with pytest.raises(ValueError, match="'x'"):
         seriation.transform([nx.path_graph(2)])
+
+
+@pytest.mark.parametrize(("output", "measure"), [("vectors", None), ("labels", Dtw(Attributes()))])
+def test_seriation_goes_before_dtw_in_a_pipeline(output, measure):
+    rng = np.random.default_rng(0)
+    graphs, y = [], np.arange(24) % 2
+    for kind in y:
+        # Both classes have the same labels, and differ in which one the hub has.
+        symbols = np.array(list("NCCCCC" if kind else "CNCCCC"))
+        order = rng.permutation(6)
+        attrs = {"symbol": symbols[order].tolist()}
+        graphs.append(Graph(order.tolist(), [(0, i) for i in range(1, 6)], attrs))
+    pipeline = make_pipeline(EigenSeriation(output=output), KnnClass(measure, k=3))
+    assert cross_val_score(pipeline, graphs, y, cv=3).min() == 1

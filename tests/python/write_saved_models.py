@@ -37,16 +37,30 @@ BUILDERS = {
     "Complement": lambda: spare.Complement(spare.Cosine()),
     "Constant": lambda: spare.Constant(0.5),
     "DissimilarityMatrix": lambda: spare.DissimilarityMatrix(np.arange(144.0).reshape(12, 12)),
+    "FuzzyAntecedent": lambda: spare.FuzzyAntecedent([[spare.Gaussian()], [spare.Gaussian(1, 2)]]),
+    "FuzzyConsequent": lambda: spare.FuzzyConsequent([list(terms().values())], [(-3, 3, 9)]),
+    "FuzzyRuleBlock": lambda: spare.FuzzyRuleBlock(2, 1, [([0, (1, "not")], [0], 0.5)]),
     "GeneticSearch": lambda: spare.GeneticSearch(spare.KnnClass(), cv=2, max_evaluations=4),
+    "HyperplaneConsequent": lambda: spare.HyperplaneConsequent(
+        [[(1, 2, 0), (-1, 0, 5), (0, 1, 1)]]
+    ),
     "Integer": lambda: spare.Integer(1, 9),
+    "Mamdani": lambda: spare.Mamdani({"x": terms(), "y": terms()}, {"z": terms()}, RULES),
     "MinKernel": lambda: spare.TensorProduct(spare.MinKernel()),
     "MultiGaussian": lambda: spare.MultiGaussian([2, 1], [[2, 0.5], [0.5, 1]]),
+    "MultiGaussianAntecedent": lambda: spare.MultiGaussianAntecedent([BUILDERS["MultiGaussian"]()]),
     "PiecewiseLinear": lambda: spare.PiecewiseLinear([(-2, 0), (0, 1), (4, 0)]),
     "ProductKernel": lambda: spare.TensorProduct(spare.ProductKernel()),
     "Real": lambda: spare.Real(1, 9, log=True),
+    "Sugeno": lambda: spare.Sugeno({"x": terms(), "y": terms()}, {"z": {"a": 1, "b": 2}}, RULES),
 }
+RULES = ["if x is a then z is a", "if y is not b then z is b"]
 CONTAINERS = {"Graph", "GraphSet", "SequenceSet"}
 METHODS = "predict", "transform", "pairwise", "gram", "product", "matrix", "eval", "at", "__call__"
+
+
+def terms():
+    return {"a": spare.Gaussian(), "b": spare.PiecewiseLinear([(-2, 0), (2, 1)])}
 
 
 def public_classes():
@@ -69,6 +83,7 @@ def kinds_of_samples():
     yield rng.normal(size=(12, 2))
     yield rng.normal(size=12)
     yield list(range(12))
+    yield rng.random((12, 2))
 
 
 def plain(result):

@@ -63,7 +63,7 @@ class FuzzySystem(Parameters, abc.ABC):
         """Return the last stage, its number of activations, and those that each rule sets."""
 
     def stages(self) -> tuple[FuzzyAntecedent, FuzzyRuleBlock, Any]:
-        """Return the antecedent, the rule block and the consequent, to look at what they pass on."""
+        """Return the antecedent, the rule block and the consequent, to run one by one."""
         _require_variables("inputs", self.inputs)
         _require_variables("outputs", self.outputs)
         if not isinstance(self.rules, list | tuple) or not self.rules:
@@ -229,7 +229,7 @@ class Sugeno(FuzzySystem):
         targets: list[list[int]] = [[] for _ in rules]
         for variable, terms in self.outputs.items():
             planes = {name: self._hyperplane(name, given) for name, given in terms.items()}
-            used = []
+            used: list[list[float]] = []
             for rule, own in zip(rules, targets, strict=True):
                 for term in (term for name, term in rule.targets if name == variable):
                     own.append(count + len(used))

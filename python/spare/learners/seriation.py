@@ -9,9 +9,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .._samples import Floats, Integers
-from ..graphs.columns import Numbers
+from .._jobs import require_memory
+from .._parameters import option
+from .._samples import Floats, Integers, as_values
+from ..graphs.columns import Column, Numbers, text_of
 from ..graphs.graph import GraphSet, as_graphs
+from ..graphs.labels import Labels
 from ..graphs.matrices import Eigenvectors, MatrixRepresentation
 from ..graphs.selection import chosen_names, numbers_in
 from ..sequences import SequenceSet
@@ -24,15 +27,16 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
     and goes to the unvisited neighbour of largest φ. Where there is none, it jumps to the
     unvisited vertex of largest φ. The earliest vertex wins a tie.
 
-    If all the attributes are numbers, they are the channels of the sequences. Otherwise the
-    elements are whole labels, for `Dtw(Attributes())`. Without attributes they are the degrees.
-
     Parameters
     ----------
     representation : matrix representation, optional
         `Eigenvectors(Adjacency())` by default.
     attributes : str or sequence of str, optional
         The vertex attributes to keep; by default all that the fitted graphs have.
+    output : {"vectors", "labels"}, default="vectors"
+        "vectors" gives a channel to each number and to each category of other attributes
+        (one-hot); without attributes, the one channel has the degrees. "labels" keeps the labels
+        as they are, for `Dtw(Attributes())`.
     n_jobs : int, optional
         The number of threads; every core by default.
 
@@ -40,8 +44,8 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
     ----------
     attributes_ : list of str
         The attributes in use, in the order of the channels.
-    numeric_ : bool
-        Whether the sequences are arrays of numbers.
+    categories_ : dict
+        For each attribute that is one-hot, its values in the order of their channels.
 
     References
     ----------
@@ -59,10 +63,12 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
         self,
         representation: MatrixRepresentation | None = None,
         attributes: str | Sequence[str] | None = None,
+        output: str = "vectors",
         n_jobs: int | None = None,
     ) -> None:
         self.representation = representation
         self.attributes = attributes
+        self.output = output
         self.n_jobs = n_jobs
 
     def __sklearn_tags__(self) -> Any:
@@ -84,28 +90,39 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fix the attributes in use from the graphs X; return self."""
         self._matrix()._native()
+        as_vectors = self._as_vectors()
         labels = as_graphs(X)._arrays.vertex_labels
         given = labels.names() if self.attributes is None else self.attributes
         self.attributes_ = chosen_names(labels, "attributes", given)
-        self.numeric_ = labels.categorical.isdisjoint(self.attributes_) and all(
-            isinstance(column, Numbers) and column.present.all()
-            for column in labels.select(self.attributes_).columns.values()
-        )
+        self.categories_ = {
+            name: sorted(dict.fromkeys(_values(column)), key=repr)
+            for name, column in labels.select(self.attributes_).columns.items()
+            if as_vectors and (name in labels.categorical or not isinstance(column, Numbers))
+        }
         return self
+
+    def _as_vectors(self) -> bool:
+        return option("output", self.output, {"vectors": True, "labels": False})
 
     def transform(self, X: Any) -> SequenceSet:
         """Return each graph's vertex labels in the order of its walk."""
         check_is_fitted(self)
         graphs = as_graphs(X)
-        labels = graphs._arrays.vertex_labels
-        elements: Any = labels.select(self.attributes_)
-        if self.numeric_:
-            elements = (
-                numbers_in(labels, self.attributes_, "vertex")
-                if self.attributes_
-                else _degrees(graphs)
-            )
+        elements: Any = graphs._arrays.vertex_labels.select(self.attributes_)
+        if self._as_vectors():
+            channels = [self._channels(elements, name) for name in self.attributes_]
+            elements = np.hstack(channels or [_degrees(graphs)])
         return SequenceSet._of(elements[self._walks(graphs)], graphs._arrays.vertex_offsets)
+
+    def _channels(self, labels: Labels, name: str) -> Floats:
+        """A category that is missing, or was not fitted, has 0 in every channel."""
+        if name not in self.categories_:
+            return numbers_in(labels, [name], "vertex")
+        known = {value: i for i, value in enumerate(self.categories_[name])}
+        require_memory(len(labels), len(known), 'Use output="labels".', itemsize=24)
+        column = labels.column(name)
+        places = np.array([*(known.get(value, -1) for value in _values(column)), -1])
+        return (places[column.categories.codes, None] == np.arange(len(known))).astype(np.float64)
 
     def fit_transform(self, X: Any, y: Any = None) -> SequenceSet:
         """Fit on the graphs X, and transform them."""
@@ -117,6 +134,10 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
         graphs = as_graphs([graph])
         ids = graphs[0].vertices
         return [ids[i] for i in self._walks(graphs)]
+
+
+def _values(column: Column) -> list[Any]:
+    return as_values([text_of(value) for value in column.categories.values])
 
 
 def _degrees(graphs: GraphSet) -> Floats:

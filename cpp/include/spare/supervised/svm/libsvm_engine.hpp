@@ -1,0 +1,142 @@
+#pragma once
+
+#include <svm.h>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "spare/core/parameters.hpp"
+#include "spare/core/vector_exp.hpp"
+#include "spare/supervised/svm/machines.hpp"
+#include "spare/supervised/training_data.hpp"
+#include "spare/vector/vector_set.hpp"
+
+namespace spare::detail {
+
+/// libsvm solves, on real vectors. Predictions use the library's own vectorised kernels.
+class LibsvmEngine {
+ public:
+  /// "RBF" is exp(-γ‖u - v‖²), "Linear" u·v, "Polynomial" (γ u·v + r)^d, "Sigmoid" tanh(γ u·v + r).
+  SPARE_ACCESSOR(KernelType, kernelType_)
+  SPARE_ACCESSOR(Degree, degree_)
+  SPARE_ACCESSOR(Gamma, gamma_)
+  SPARE_ACCESSOR(Coef0, coef0_)
+  /// "On" or "Off": a heuristic that only affects the time to train.
+  SPARE_ACCESSOR(Shrinking, shrinking_)
+
+ protected:
+  using Sample = std::vector<double>;
+
+  template <class It>
+  static SampleList<Sample> Samples(It first, It last, const Sample* like) {
+    const Table<double> rows = FiniteRows("SVM", first, last, like != nullptr ? like->size() : 0);
+    return SampleList<Sample>::Collect([&](const auto& add) {
+      for (std::size_t i = 0; i < rows.rows; ++i)
+        add(Sample(rows.Row(i).begin(), rows.Row(i).end()));
+    });
+  }
+
+  /// A kernel with its parameters fixed.
+  struct VectorKernel {
+    int type, degree;
+    double gamma, coef0;
+
+    Prepared operator()(const SampleList<Sample>& samples) const {
+      const Prepared sums =
+          PrepareVectors(samples, {type == RBF ? Terms::kSquares : Terms::kProducts});
+      return std::make_shared<MappedSet>(sums, [*this](Span<double> values) {
+        if (type == LINEAR) return;
+        for (double& value : values) value *= gamma;
+        if (type == RBF) return ExpOfNegatives(values);
+        for (double& value : values)
+          value = type == POLY ? std::pow(value + coef0, degree) : std::tanh(value + coef0);
+      });
+    }
+  };
+
+  VectorKernel Kernel() const {
+    const char initial = kernelType_.Value().front();
+    const int other = initial == 'L' ? LINEAR : initial == 'P' ? POLY : SIGMOID;
+    return {initial == 'R' ? RBF : other, degree_, gamma_, coef0_};
+  }
+
+  auto Solver(const SampleList<Sample>& samples, double /*megabytes*/) const {
+    if (samples.size() > INT_MAX / 2 || samples[0].size() >= INT_MAX)
+      Fail("libsvm takes at most ", INT_MAX / 2, " samples");
+    std::vector<std::vector<svm_node>> nodes(samples.size());
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      for (std::size_t k = 0; k < samples[i].size(); ++k)
+        if (samples[i][k] != 0) nodes[i].push_back({static_cast<int>(k + 1), samples[i][k]});
+      nodes[i].push_back({-1, 0});
+    }
+    return [this, nodes = std::move(nodes)](SvmProblem problem) {
+      std::vector<svm_node*> rows;
+      rows.reserve(problem.samples.size());
+      // libsvm only reads them.
+      for (const std::size_t i : problem.samples)
+        rows.push_back(const_cast<svm_node*>(nodes[i].data()));
+      return Solve({static_cast<int>(rows.size()), problem.targets.data(), rows.data()}, problem);
+    };
+  }
+
+ private:
+  /// libsvm tells its iteration count only in the text that it prints.
+  static std::size_t& Iterations() {
+    thread_local std::size_t iterations = 0;
+    return iterations;
+  }
+  static void Listen(const char* text) {
+    constexpr std::string_view kLead = "#iter = ";
+    const std::size_t at = std::string_view(text).find(kLead);
+    if (at != std::string_view::npos)
+      Iterations() = std::strtoul(text + at + kLead.size(), nullptr, 10);
+  }
+
+  svm_parameter Settings(const SvmProblem& problem) const {
+    const VectorKernel kernel = Kernel();
+    svm_parameter settings{};
+    settings.svm_type = problem.byNu ? NU_SVC : C_SVC;
+    if (problem.regression) settings.svm_type = problem.byNu ? NU_SVR : EPSILON_SVR;
+    settings.kernel_type = kernel.type;
+    settings.degree = kernel.degree;
+    settings.gamma = kernel.gamma;
+    settings.coef0 = kernel.coef0;
+    settings.cache_size = std::min(problem.cacheMegabytes, 1e9);
+    settings.eps = problem.eps;
+    settings.C = problem.c;
+    settings.nu = problem.nu;
+    settings.p = problem.p;
+    settings.shrinking = IsOn(shrinking_) ? 1 : 0;
+    return settings;
+  }
+
+  DecisionFunction Solve(const svm_problem& data, const SvmProblem& problem) const {
+    static std::once_flag listening;
+    std::call_once(listening, svm_set_print_string_function, Listen);
+    const svm_parameter settings = Settings(problem);
+    if (const char* fault = svm_check_parameter(&data, &settings)) Fail("libsvm: ", fault);
+    Iterations() = 0;
+    const auto destroy = [](svm_model* model) { svm_free_and_destroy_model(&model); };
+    const std::unique_ptr<svm_model, decltype(destroy)> model(svm_train(&data, &settings), destroy);
+    if (Iterations() >= MostSvmIterations(problem.samples.size() * (problem.regression ? 2 : 1)))
+      FailToConverge();
+    DecisionFunction f{{}, {model->sv_coef[0], model->sv_coef[0] + model->l}, -model->rho[0]};
+    for (int i = 0; i < model->l; ++i)
+      f.samples.push_back(problem.samples[static_cast<std::size_t>(model->sv_indices[i] - 1)]);
+    return f;
+  }
+
+  StringSwitch kernelType_{"KernelType", "RBF", {"RBF", "Linear", "Polynomial", "Sigmoid"}};
+  BoundedParameter<int> degree_{"Degree", 3, 0};
+  RealParameter gamma_ = NonNegative("Gamma", 0.5), coef0_ = Finite("Coef0", 0);
+  StringSwitch shrinking_{"Shrinking", "On", {"Off", "On"}};
+};
+
+}  // namespace spare::detail
