@@ -1,6 +1,7 @@
 #include <cstdint>
 
 #include "module.hpp"
+#include "spare/supervised/knn_approx.hpp"
 #include "spare/supervised/knn_class.hpp"
 
 namespace spare::bindings {
@@ -25,7 +26,20 @@ py::tuple Vote(const Array<std::int64_t>& classes) {
   return py::make_tuple(ToArray<std::int64_t>(winners), ToArray<double>(reliabilities));
 }
 
-const Family kFamily([](py::module_& module) { module.def("vote", &Vote); });
+py::array WeightedMeans(const Array<double>& weights, const Array<double>& targets) {
+  detail::RequireSameLength("The weights", ToSpan(weights).size(), ToSpan(targets).size());
+  const auto k = static_cast<std::size_t>(targets.shape(1));
+  std::vector<double> means(static_cast<std::size_t>(targets.shape(0)));
+  for (std::size_t i = 0; i < means.size(); ++i)
+    means[i] =
+        detail::WeightedMean(ToSpan(weights).Slice(i * k, k), ToSpan(targets).Slice(i * k, k));
+  return ToArray<double>(means);
+}
+
+const Family kFamily([](py::module_& module) {
+  module.def("weighted_means", &WeightedMeans);
+  module.def("vote", &Vote);
+});
 
 }  // namespace
 }  // namespace spare::bindings

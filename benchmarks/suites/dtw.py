@@ -33,12 +33,11 @@ def matrix_peers(X, Y, window):
     padded = to_time_series_dataset(X), to_time_series_dataset(Y)
     first = channels_first(X), channels_first(Y)
     share = None if window is None else (window + 0.5) / len(X[0])
-    peers = {
+    return {
         "dtaidistance": lambda: np.square(module.distance_matrix_fast(X + Y, **options, **band)),
         "aeon": lambda: dtw_pairwise_distance(*first, window=share),
         "tslearn": lambda: cdist_dtw(*padded, **radius) ** 2,
     }
-    return peers
 
 
 def matrix(bench, work, X, Y, window, floor, goal):

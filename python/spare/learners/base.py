@@ -85,7 +85,7 @@ class MeasureLearner(BaseEstimator):
         """Fit on checked targets, and keep as `_reference` what predictions compare with."""
         raise NotImplementedError
 
-    def _own_space(self, count: int) -> Space:
+    def _own_space(self, y: Any) -> Space:
         """Return the search ranges of the parameters that are not the measure's."""
         return {}
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from sklearn.base import ClassifierMixin
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
-from .._parameters import whole
+from .._parameters import option, whole
 from .._ranges import Choice, Space
 from .._samples import Floats, Integers
 from .base import MeasureLearner
@@ -44,8 +44,8 @@ class NeighbourLearner(MeasureLearner):
         queries = self._queries(X)
         return self._reference.nearest(queries, whole("k", k or self.k))
 
-    def _own_space(self, count: int) -> Space:
-        return {"k": Choice([k for k in SEARCHED_K if k == 1 or 4 * k <= count])}
+    def _own_space(self, y: Any) -> Space:
+        return {"k": Choice([k for k in SEARCHED_K if k == 1 or 4 * k <= len(y)])}
 
 
 class KnnClass(ClassifierMixin, NeighbourLearner):
@@ -118,3 +118,54 @@ class KnnClass(ClassifierMixin, NeighbourLearner):
 
 class MTKnnClass(KnnClass):
     """The C++ library's threaded twin of `KnnClass`. In Python both use every core by default."""
+
+
+class KnnApprox(RegressorMixin, NeighbourLearner):
+    """Predict a number as the weighted mean over the nearest neighbours.
+
+    Parameters
+    ----------
+    measure, k, n_jobs
+        As in `KnnClass`.
+    weights : "uniform", "distance" or callable
+        "distance" weighs by the inverse, and lets neighbours at distance 0 decide alone. A
+        function, such as `Gaussian`, maps an array of distances to weights; where all are 0,
+        the plain mean is taken.
+
+    Examples
+    --------
+    >>> KnnApprox(k=2).fit([[0], [1], [9]], [10, 20, 90]).predict([[0.4]])
+    array([15.])
+    """
+
+    def __init__(
+        self, measure: Any = None, k: int = 5, weights: Any = "uniform", n_jobs: int | None = None
+    ) -> None:
+        self.measure = measure
+        self.k = k
+        self.weights = weights
+        self.n_jobs = n_jobs
+
+    def _weigh(self) -> Any:
+        named = {"uniform": np.ones_like, "distance": _inverse}
+        return self.weights if callable(self.weights) else option("weights", self.weights, named)
+
+    def _learn(self, reference: Any, y: Any) -> None:
+        whole("k", self.k)
+        self._weigh()
+        self._targets = y
+        self._reference = reference
+
+    def _own_space(self, y: Any) -> Space:
+        return super()._own_space(y) | {"weights": Choice(["uniform", "distance"])}
+
+    def predict(self, X: Any) -> Floats:
+        """Return the prediction for each sample of X."""
+        distances, indices = self._neighbours(X)
+        return _core.weighted_means(self._weigh()(distances), self._targets[indices])
+
+
+def _inverse(distances: Floats) -> Floats:
+    """The weights relative to the nearest neighbour's, which cannot overflow."""
+    nearest = distances[:, :1]
+    return np.divide(nearest, distances, out=np.ones_like(distances), where=distances > nearest)

@@ -252,7 +252,7 @@ def plan(estimator: Any, given: Any, X: Any, y: Any) -> tuple[dict[str, Any], Sp
     samples = measure._samples(X)
     resolved = measure._resolve(samples)
     if given is None:
-        space = prefixed(name, resolved._space(samples)) | estimator._own_space(len(y))
+        space = prefixed(name, resolved._space(samples)) | estimator._own_space(y)
     elif all(key in estimator.get_params() for key in space):
         return {}, space
     return {name: resolved}, space

@@ -44,11 +44,11 @@ def make_folds(cv: Any, y: Any, classify: bool, seed: int, groups: Any = None) -
 
 
 class Pool:
-    """One measure's values among all the samples of a search."""
+    """One measure's values among a search's samples: the `whole` matrix, or else on request."""
 
-    def __init__(self, reference: Reference, shared: bool) -> None:
+    def __init__(self, reference: Any = None, whole: Floats | None = None) -> None:
         self._reference = reference
-        self._whole = reference.matrix() if shared else None
+        self._whole = whole
 
     def block(self, rows: Integers, columns: Integers) -> Floats:
         """Return the values between some samples and some others."""
@@ -121,18 +121,30 @@ class Trials:
     def run(self, params: dict[str, Any], sweep: list[dict[str, Any]]) -> list[list[float]]:
         """Return the score and the margin of `params` with each setting in `sweep`."""
         estimator = with_params(self.estimator, params)
-        fits = self._remembering if isinstance(estimator, MeasureLearner) else self._refitting
+        if not isinstance(estimator, MeasureLearner):
+            return self._mean_results(self._refitting(estimator, sweep))
+        reference = self.reference(estimator)
+        pool = Pool(reference, reference.matrix() if self._shared() else None)
+        return self.run_on(pool, estimator, sweep)
+
+    def run_on(
+        self, pool: Pool, estimator: MeasureLearner, sweep: list[dict[str, Any]]
+    ) -> list[list[float]]:
+        """Do the same for a learner whose measure's values are given."""
+        return self._mean_results(self._remembering(pool, estimator, sweep))
+
+    def _mean_results(self, fits: Iterator[tuple[Any, ...]]) -> list[list[float]]:
         results = [
-            (self._score(fitted, X, y), getattr(fitted, "_margin", lambda *_: 0.0)(X, y))
-            for fitted, X, y in fits(estimator, sweep)
+            (self._score(fitted, X, y), fitted._margin(X, y) if hasattr(fitted, "_margin") else 0)
+            for fitted, X, y in fits
         ]
-        return np.reshape(results, (len(self.folds), len(sweep), 2)).mean(axis=0).tolist()
+        return np.reshape(results, (len(self.folds), -1, 2)).mean(axis=0).tolist()
 
     def seconds(self) -> float:
         """Estimate one thread's time for a run from the samples' sizes, the same on any machine."""
         if not isinstance(self.estimator, MeasureLearner):
             return 0
-        reference = self._reference(self.estimator)
+        reference = self.reference(self.estimator)
         with reference.running() as job:
             prepared = reference.bind(job)[2]
         if self._shared():
@@ -146,7 +158,8 @@ class Trials:
     def _shared(self) -> bool:
         return len(self.folds) > 1 and len(self.y) <= MOST_SHARED_SAMPLES
 
-    def _reference(self, estimator: MeasureLearner) -> Reference:
+    def reference(self, estimator: MeasureLearner) -> Reference:
+        """Return the learner's measure, resolved on the training samples, bound to them all."""
         training = self.samples if len(self.folds) > 1 else self._training
         measure = estimator._given_measure(training)._resolve(training)
         return Reference(measure, self.samples, estimator._role, estimator.n_jobs)
@@ -173,9 +186,8 @@ class Trials:
                 yield fitted, take(self.samples, held_out), self.y[held_out]
 
     def _remembering(
-        self, estimator: MeasureLearner, sweep: list[dict[str, Any]]
+        self, pool: Pool, estimator: MeasureLearner, sweep: list[dict[str, Any]]
     ) -> Iterator[tuple[Any, ...]]:
-        pool = Pool(self._reference(estimator), self._shared())
         most_k = max(SEARCHED_K[-1], *(s.get("k", getattr(estimator, "k", 1)) for s in sweep))
         for train, held_out in self.folds:
             remembered = Remembered(pool, (train, held_out), whole("k", most_k))

@@ -49,9 +49,6 @@ struct WarpingPath {
 
 namespace detail {
 
-template <class D>
-using FormulaCall = decltype(Some<D>().Formula());
-
 inline double WarpElements(const WarpRule& rule, const ElementPair& pair, double cutoff) {
   constexpr std::size_t R = 8;
   const std::size_t m = pair.first.size();

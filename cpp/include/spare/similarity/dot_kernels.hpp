@@ -32,10 +32,6 @@ class DotKernel {
     };
     return MapValues(PrepareVectors(samples, {Terms::kProducts}), map);
   }
-
- private:
-  DotKernel() = default;
-  friend Derived;
 };
 
 }  // namespace detail
@@ -77,8 +73,6 @@ class Cosine {
 /// (⟨a,b⟩ + V)^D. A fractional D throws on a negative base, and is not positive definite.
 class PolynomialKernel : public detail::DotKernel<PolynomialKernel> {
  public:
-  PolynomialKernel() = default;
-
   SPARE_ACCESSOR(V, offset_)
   SPARE_ACCESSOR(D, degree_)
   auto Parameters() const { return std::tie(offset_, degree_); }

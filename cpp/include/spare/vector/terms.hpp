@@ -27,6 +27,10 @@ struct VectorFormula {
   }
 };
 
+/// A measure offers its formula, or none, as a pointer or an optional.
+template <class D>
+using FormulaCall = decltype(Some<D>().Formula());
+
 template <Terms Kind, bool Weighted>
 struct Term {
   static constexpr bool kWeighted = Weighted;

@@ -14,6 +14,7 @@ from typing import Any
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure, settings_of
+from ..reading import add_read_arguments, read_samples
 
 Labelled = tuple[Any, Any]
 
@@ -33,14 +34,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_measure_arguments(parser, "the measure and the learner are searched too")
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result")
     parser.add_argument("--save", metavar="MODEL", help="write the tuned model to this file")
+    add_read_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
+    from ...io.writing import require_new_output
+
     if arguments.set and not arguments.measure:
         raise ValueError("--set needs --measure")
-    if arguments.save and not Path(arguments.save).resolve().parent.is_dir():
-        raise ValueError(f"The folder of {arguments.save} does not exist")
+    if arguments.save:
+        paths = arguments.train, arguments.valid, arguments.test
+        require_new_output(arguments.save, [path for path in paths if path])
     train, valid, test = _splits(arguments)
     start = time.perf_counter()
     result: dict[str, Any] = {"training_samples": len(train[1])}
@@ -71,7 +76,7 @@ def _splits(arguments: argparse.Namespace) -> list[Any]:
     if arguments.cv is not None and arguments.valid:
         raise ValueError("--cv tunes inside each fold, so it takes no --valid")
     paths = arguments.train, arguments.valid, arguments.test
-    splits = [path and _read(path) for path in paths]
+    splits = [path and _read(arguments, path) for path in paths]
     if arguments.test:
         files = [_files(path, split) for path, split in zip(paths, splits, strict=True)]
         seen = {*files[0], *files[1]}
@@ -82,8 +87,8 @@ def _splits(arguments: argparse.Namespace) -> list[Any]:
     return splits
 
 
-def _read(path: str) -> Labelled:
-    X, y = spare.read(path)
+def _read(arguments: argparse.Namespace, path: str) -> Labelled:
+    X, y = read_samples(arguments, path)
     if y is None:
         raise ValueError(f"{path} gives no classes")
     return X, y

@@ -56,7 +56,7 @@ def _draw(path: str, knn: Any, train: Any, test: Any, predicted: Any) -> None:
     shown = [*np.flatnonzero(predicted == y)[::2][: QUERIES - 1], np.argmax(predicted != y)]
     distances, neighbours = knn.kneighbors(X[shown], NEIGHBOURS)
     figure = Figure(figsize=(12, 6.4), layout="constrained")
-    left, right = figure.subfigures(1, 2, width_ratios=(1, 1.1))
+    left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(1, 1.1))[0]
     left.suptitle("Test drawings, and their nearest training drawings by coverage")
     grid = left.subplots(len(shown), 1 + NEIGHBOURS, squeeze=False)
     for axes, query, near, distance in zip(grid, shown, neighbours, distances, strict=True):

@@ -1,0 +1,155 @@
+#pragma once
+
+// Any representative behind one virtual call per batch, so that each learner is compiled once.
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "module.hpp"
+#include "spare/clustering/kmeans.hpp"
+
+namespace spare::bindings {
+
+/// What a model has learnt: its numbers, the positions of the samples that it keeps, and which of
+/// those is its medoid.
+struct ModelState {
+  std::vector<double> numbers;
+  std::vector<std::size_t> kept;
+  std::size_t medoid = 0;
+};
+
+class AnyModel {
+  struct BatchInterface {
+    virtual ~BatchInterface() = default;
+    virtual void Feed(AnyModel& model, Indices members) const = 0;
+    virtual detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const = 0;
+  };
+
+ public:
+  AnyModel() = default;
+  AnyModel(const AnyModel& other)
+      : held_(other.held_ ? other.held_->Copy() : nullptr), power_(other.power_) {}
+  AnyModel(AnyModel&&) = default;
+  AnyModel& operator=(AnyModel other) noexcept {
+    held_.swap(other.held_);
+    power_ = other.power_;
+    return *this;
+  }
+  ~AnyModel() = default;
+
+  /// A representative of `SampleRef`s if `OfRefs`, and otherwise of vectors.
+  template <bool OfRefs, class Rep>
+  static AnyModel Of(Rep representative, double costPower) {
+    AnyModel model;
+    model.held_ = std::make_unique<Model<Rep, OfRefs>>(std::move(representative));
+    model.power_ = costPower;
+    return model;
+  }
+
+  // The learners call these three through `Batch` alone.
+  void Update(const SampleRef& sample);
+  double Diss(const SampleRef& sample) const;
+  std::size_t GetCount() const;
+
+  double Diss(const AnyModel& other) const { return held_->Shift(other); }
+  double CostPower() const { return power_; }
+  ModelState State() const { return held_->State(); }
+  void Restore(const ModelState& state, const Dataset& samples) { held_->Restore(state, samples); }
+
+  template <class T>
+  class Batch {
+   public:
+    Batch(const AnyModel& prototype, const SampleList<SampleRef>& samples)
+        : held_(prototype.held_->BatchOn(samples)) {}
+
+    void Feed(AnyModel& model, Indices members) const { held_->Feed(model, members); }
+    detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const {
+      return held_->Against(models, rows);
+    }
+
+   private:
+    std::unique_ptr<const BatchInterface> held_;
+  };
+
+ private:
+  struct Interface {
+    virtual ~Interface() = default;
+    virtual std::unique_ptr<Interface> Copy() const = 0;
+    virtual double Shift(const AnyModel& other) const = 0;
+    virtual ModelState State() const = 0;
+    virtual void Restore(const ModelState& state, const Dataset& samples) = 0;
+    virtual std::unique_ptr<BatchInterface> BatchOn(const SampleList<SampleRef>& samples) const = 0;
+  };
+
+  template <class Rep, bool OfRefs>
+  struct Model final : Interface {
+    using Sample = std::conditional_t<OfRefs, SampleRef, Span<const double>>;
+
+    /// All models of one call are copies of one prototype.
+    static Rep& In(const AnyModel& model) { return static_cast<Model&>(*model.held_).rep; }
+
+    struct TypedBatch final : BatchInterface {
+      TypedBatch(const Rep& prototype, const SampleList<Sample>& samples)
+          : batch(prototype, samples) {}
+
+      void Feed(AnyModel& model, Indices members) const override { batch.Feed(In(model), members); }
+      detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const override {
+        return batch.Against(models.Map(&In), rows);
+      }
+
+      typename detail::BatchOf<Rep, Sample>::Type batch;
+    };
+
+    explicit Model(Rep representative) : rep(std::move(representative)) {}
+
+    std::unique_ptr<Interface> Copy() const override { return std::make_unique<Model>(rep); }
+
+    double Shift([[maybe_unused]] const AnyModel& other) const override {
+      if constexpr (detail::kCompiles<detail::ModelDissCall, Rep>) {
+        return rep.Diss(In(other));
+      } else {
+        detail::Fail("tol needs a representative whose models can be compared: Centroid or MinSod");
+      }
+    }
+
+    ModelState State() const override {
+      ModelState state{rep.State(), {}};
+      if constexpr (OfRefs) {
+        for (const SampleRef& sample : rep.GetSamples()) state.kept.push_back(sample.index);
+        state.medoid = rep.GetMinSodIndex();
+      }
+      return state;
+    }
+
+    void Restore(const ModelState& state, [[maybe_unused]] const Dataset& samples) override {
+      if constexpr (OfRefs) {
+        std::vector<SampleRef> kept;
+        for (const std::size_t i : state.kept) {
+          if (i >= samples.Size()) detail::Fail("The model's state is damaged");
+          kept.push_back({&samples, i});
+        }
+        rep.Restore(state.numbers, std::move(kept));
+      } else {
+        rep.Restore(state.numbers);
+      }
+    }
+
+    std::unique_ptr<BatchInterface> BatchOn(const SampleList<SampleRef>& samples) const override {
+      if constexpr (OfRefs) {
+        return std::make_unique<TypedBatch>(rep, samples);
+      } else {
+        return std::make_unique<TypedBatch>(rep, samples.Map(ViewAs<Vectors>{}));
+      }
+    }
+
+    Rep rep;
+  };
+
+  std::unique_ptr<Interface> held_;
+  double power_ = 1;
+};
+
+}  // namespace spare::bindings

@@ -1,0 +1,111 @@
+#pragma once
+
+// Initialisers of `Kmeans` that need no measure of their own. Each picks K distinct samples.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <numeric>
+#include <vector>
+
+#include "spare/core/random.hpp"
+#include "spare/representative/modeller.hpp"
+
+namespace spare {
+namespace detail {
+
+inline void RequireEnoughSamples(std::size_t k, std::size_t samples) {
+  if (k == 0 || k > samples) Fail("Cannot make ", k, " clusters of ", samples, " samples");
+}
+
+/// Gives `Initialize` to a class whose `Pick(k, modeller)` returns the positions of the seeds.
+template <class Derived>
+class Seeding {
+ public:
+  /// Updates each of the first `k` models with one sample.
+  template <class It, class Models>
+  void Initialize(std::size_t k, It first, It last, Models& models) const {
+    const auto samples = ListOf(first, last);
+    RequireEnoughSamples(k, samples.size());
+    if (models.size() < k) Fail("There are ", models.size(), " models for ", k, " seeds");
+    const Modeller modeller(*models.begin(), samples);
+    auto model = models.begin();
+    for (const std::size_t seed : static_cast<const Derived&>(*this).Pick(k, modeller))
+      (model++)->Update(samples[seed]);
+  }
+};
+
+/// Draws a position that has not been picked, in proportion to its weight: an infinite weight
+/// beats all finite ones, and if all are 0 the draw is uniform.
+inline std::size_t DrawNew(std::vector<double> weights, Indices picked, Random& random) {
+  for (const std::size_t i : picked) weights[i] = 0;
+  const double most = *std::max_element(weights.begin(), weights.end());
+  for (double& weight : weights) weight = weight == most ? 1 : weight / most;
+  for (const std::size_t i : picked) weights[i] = 0;
+  return random.Pick(weights);
+}
+
+}  // namespace detail
+
+/// Model i gets sample i.
+class FirstK : public detail::Seeding<FirstK> {
+ public:
+  template <class Modeller>
+  static std::vector<std::size_t> Pick(std::size_t k, const Modeller& /*modeller*/) {
+    return detail::AllIndices(k);
+  }
+};
+
+/// Uniform draws without replacement.
+class RandomK : public detail::Seeding<RandomK> {
+ public:
+  SPARE_ACCESSOR(Seed, seed_)
+
+  template <class Modeller>
+  std::vector<std::size_t> Pick(std::size_t k, const Modeller& modeller) const {
+    std::vector<std::size_t> order = detail::AllIndices(modeller.All().size());
+    Random(seed_).Shuffle(order);
+    order.resize(k);
+    return order;
+  }
+
+ private:
+  std::uint64_t seed_ = 1;
+};
+
+/// Greedy k-means++ (Arthur and Vassilvitskii, 2007), by the representative's own dissimilarity:
+/// each seed is the best of a few samples drawn in proportion to their present cost.
+class KmeansPlusPlus : public detail::Seeding<KmeansPlusPlus> {
+ public:
+  SPARE_ACCESSOR(Seed, seed_)
+
+  template <class Modeller>
+  std::vector<std::size_t> Pick(std::size_t k, const Modeller& modeller) const {
+    Random random(seed_);
+    std::vector<double> costs(modeller.All().size(), kInfinity);
+    std::vector<std::size_t> picked;
+    const auto tries = static_cast<std::size_t>(2 + std::log(static_cast<double>(k)));
+    while (picked.size() < k) {
+      std::vector<std::size_t> candidates(picked.empty() ? 1 : tries);
+      for (std::size_t& candidate : candidates) candidate = detail::DrawNew(costs, picked, random);
+      const auto models = modeller.OfEach(candidates);
+      Table<double> table = modeller.Distances(ListOf(models));
+      std::vector<double> totals(table.columns);
+      for (std::size_t i = 0; i < table.rows; ++i)
+        for (std::size_t c = 0; c < table.columns; ++c)
+          totals[c] += table(i, c) = std::min(costs[i], modeller.Cost(table(i, c)));
+      const auto best =
+          static_cast<std::size_t>(std::min_element(totals.begin(), totals.end()) - totals.begin());
+      for (std::size_t i = 0; i < table.rows; ++i) costs[i] = table(i, best);
+      picked.push_back(candidates[best]);
+    }
+    return picked;
+  }
+
+ private:
+  std::uint64_t seed_ = 1;
+};
+
+}  // namespace spare

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <utility>
+
+#include "spare/representative/modeller.hpp"
+
+namespace spare {
+
+/// Finds the recurring patterns of a stream. Each has a receptor: a model whose strength grows
+/// with every match and otherwise decays. Models Unsupervised.
+///
+/// A label is a position in the list of receptors, so it changes with every birth, death or sort.
+template <class Representative>
+class Rlrpa {
+ public:
+  using LabelType = std::size_t;
+  /// A strength and a model.
+  using Receptor = std::pair<RealType, Representative>;
+
+  /// The rate of reinforcement.
+  SPARE_ACCESSOR(Alpha, alpha_)
+  /// The rate of decay.
+  SPARE_ACCESSOR(Beta, beta_)
+  /// The strength at birth.
+  SPARE_ACCESSOR(Sigma, sigma_)
+  /// The strength below which a receptor dies.
+  SPARE_ACCESSOR(Epsilon, epsilon_)
+  /// The radius of a match.
+  SPARE_ACCESSOR(Theta, theta_)
+  /// The most receptors.
+  SPARE_ACCESSOR(Q, most_)
+  SPARE_ACCESSOR(RepInit, prototype_)
+  /// Newest first.
+  SPARE_ACCESSOR(GetReceptors, receptors_)
+
+  template <class Sample>
+  void Learn(const Sample& sample) {
+    Learn(&sample, &sample + 1);
+  }
+
+  /// Continues the stream.
+  template <class It>
+  void Learn(It first, It last) {
+    const detail::Modeller modeller(prototype_, ListOf(first, last));
+    const detail::Progress progress(modeller.All().size());
+    for (const std::size_t i : modeller.All()) {
+      if (receptors_.empty()) {
+        receptors_.emplace_front(sigma_, modeller.Of(modeller.One(i)));
+        continue;
+      }
+      const Neighbour nearest = modeller.Nearest(Models(), modeller.One(i))(0, 0);
+      if (nearest.distance <= theta_) {
+        auto& [strength, model] =
+            *std::next(receptors_.begin(), static_cast<std::ptrdiff_t>(nearest.index));
+        modeller.Feed(model, modeller.One(i));
+        strength += alpha_ * (1 - strength);
+      } else if (receptors_.size() < most_) {
+        receptors_.emplace_front(sigma_, modeller.Of(modeller.One(i)));
+      }
+      for (Receptor& receptor : receptors_) receptor.first *= 1 - beta_;
+      receptors_.remove_if([&](const Receptor& receptor) { return receptor.first < epsilon_; });
+      progress.Advance();
+      Checkpoint();
+    }
+  }
+
+  template <class Sample>
+  void Process(const Sample& sample, LabelType& label) const {
+    Process(&sample, &sample + 1, &label);
+  }
+
+  /// Writes the position of each sample's nearest receptor within `Theta()`, or else the number of
+  /// receptors, which means unrecognised.
+  template <class It, class Out>
+  void Process(It first, It last, Out labels) const {
+    if (receptors_.empty()) return void(std::fill_n(labels, std::distance(first, last), 0));
+    for (const Neighbour& nearest : detail::NearestModels(Models(), first, last, 1).values)
+      *labels++ = nearest.distance <= theta_ ? nearest.index : receptors_.size();
+  }
+
+  /// Removes the receptors that have absorbed fewer than `count` samples.
+  void FilterOutReceptors(std::size_t count) {
+    receptors_.remove_if(
+        [=](const Receptor& receptor) { return receptor.second.GetCount() < count; });
+  }
+  /// Strongest first; stable.
+  void SortReceptors() {
+    receptors_.sort([](const Receptor& a, const Receptor& b) { return a.first > b.first; });
+  }
+  void ClearReceptors() { receptors_.clear(); }
+
+ private:
+  SampleList<Representative> Models() const {
+    return SampleList<Representative>::Collect([&](const auto& add) {
+      for (const Receptor& receptor : receptors_) add(receptor.second);
+    });
+  }
+
+  RealParameter alpha_ = detail::Fraction("Alpha", 0.01);
+  RealParameter beta_ = detail::Fraction("Beta", 0.001);
+  RealParameter sigma_ = detail::Fraction("Sigma", 0.1);
+  RealParameter epsilon_ = detail::Fraction("Epsilon", 0.001);
+  RealParameter theta_ = detail::NonNegative("Theta", 0.1);
+  NaturalParameter most_{"Q", 100, 1};
+  Representative prototype_;
+  std::list<Receptor> receptors_;
+};
+
+}  // namespace spare

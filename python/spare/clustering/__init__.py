@@ -1,0 +1,1 @@
+"""Representatives, and the learners that are built on them."""
