@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import math
+import numbers
+import os
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
@@ -20,6 +23,7 @@ from .._parameters import flag, prefixed, seed_of, whole
 from .._ranges import Space, as_range
 from .._samples import as_objects, join, take
 from ..learners.base import MeasureLearner, checked_samples, checked_targets
+from ..long_jobs.evaluations import Checkpoint, evaluating
 from .optimizers import GeneticAlgorithm, RealCode
 from .trials import Trials, make_folds, with_params
 
@@ -111,6 +115,11 @@ class GeneticSearch(Delegating):
     refit_on_validation : bool
         Fit the best estimator on the validation samples as well as the training samples.
     random_state : int, optional
+    checkpoint : path, optional
+        A file that keeps the scores so far. Fitting again on the same data and settings resumes
+        from it, and gives the result of an unbroken run.
+    client : dask.distributed.Client, optional
+        Evaluate each generation's settings on its cluster. The result is the same.
 
     Attributes
     ----------
@@ -142,6 +151,8 @@ class GeneticSearch(Delegating):
         stall: int = 8,
         refit_on_validation: bool = False,
         random_state: Any = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        client: Any = None,
     ) -> None:
         self.estimator = estimator
         self.space = space
@@ -152,6 +163,17 @@ class GeneticSearch(Delegating):
         self.stall = stall
         self.refit_on_validation = refit_on_validation
         self.random_state = random_state
+        self.checkpoint = checkpoint
+        self.client = client
+
+    def __sklearn_clone__(self) -> Self:
+        """Share the client, which is a connection and cannot be copied."""
+        twin: Self = BaseEstimator.__sklearn_clone__(copy.copy(self))
+        twin.client = self.client
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"client": None}
 
     def __sklearn_tags__(self) -> Any:
         tags, inner = super().__sklearn_tags__(), get_tags(self.estimator)
@@ -170,7 +192,11 @@ class GeneticSearch(Delegating):
 
         `groups` goes to a splitter given as `cv`.
         """
-        seed = seed_of(self.random_state)
+        seed, checkpoint = seed_of(self.random_state), None
+        if self.checkpoint is not None:
+            any_seed = not isinstance(self.random_state, numbers.Integral)
+            checkpoint = Checkpoint(self.checkpoint, seed, any_seed)
+            seed = checkpoint.seed
         trials = make_trials(self.estimator, (X, y), validation, self.scoring)
         if validation is None:
             classify = is_classifier(self.estimator)
@@ -185,7 +211,12 @@ class GeneticSearch(Delegating):
             budget = int(np.clip(DEFAULT_SECONDS / (trials.seconds() + 1e-3), 32, 200))
         else:
             budget = whole("max_evaluations", self.max_evaluations)
-        with ProgressBar("Tuning") as report:
+        if checkpoint is not None:
+            checkpoint.claim(trials, [space, self.pop_size])
+        with ProgressBar("Tuning") as report, evaluating(trials, checkpoint, self.client) as tried:
+            if checkpoint is not None or self.client is not None:
+                evolution.evaluate = tried.run
+                evolution.announce = None if self.client is None else tried.announce
             evolution.advance(budget, whole("stall", self.stall), lambda n: report(n / budget))
         best = evolution.best()
         params = fixed | best["params"]
@@ -264,6 +295,8 @@ class Evolution:
     def __init__(self, trials: Trials, space: Space, pop_size: int, seed: int) -> None:
         self.trials = trials
         self.evaluate = trials.run
+        self.announce: Callable[..., None] | None = None
+        """If set, it gets the arguments of a generation's `evaluate` calls before the first."""
         estimator = trials.estimator
         swept: Space = {}
         if isinstance(estimator, MeasureLearner):
@@ -274,18 +307,50 @@ class Evolution:
         grids = itertools.product(*(values.grid(points) for values in swept.values()))
         self._sweep = [dict(zip(swept, values, strict=True)) for values in grids]
         self._records: dict[str, dict[str, Any]] = {}
+        self._start: list[float] = []
+        self._merits: list[float] = []
         self._generation = self._improved = self._budget = 0
         self._report: Callable[[int], None] = lambda count: None
-        code = RealCode(self._fitness, [(0, 1)] * max(len(self._genes), 1))
+        self._bounds = [(0, 1)] * max(len(self._genes), 1)
+        code = RealCode(self._fitness, self._bounds)
         self.algorithm = GeneticAlgorithm(code, pop_size, 0.13, 0.8, 0.6, random_state=seed)
 
     def __len__(self) -> int:
         return len(self._records)
 
-    def _fitness(self, code: Any) -> float:
+    def _setting(self, code: Any) -> tuple[str, dict[str, Any]]:
+        """Return a code's key among the records, and its parameters."""
         ranges = self._genes.items()
         params = {name: values.at(at) for (name, values), at in zip(ranges, code, strict=False)}
-        key = repr([(value, getattr(value, "get_params", dict)()) for value in params.values()])
+        return repr(
+            [(value, getattr(value, "get_params", dict)()) for value in params.values()]
+        ), params
+
+    def _fitness(self, code: Any) -> float:
+        self._merits.append(self._merit(*self._setting(code)))
+        return self._merits[-1]
+
+    def _look_ahead(self) -> None:
+        """Announce the coming generation, which a twin that replays the merits so far reveals."""
+        if self.announce is None:
+            return
+        past, codes = iter(self._merits), []
+
+        def replay(code: Any) -> float:
+            merit = next(past, None)
+            if merit is None:
+                codes.append(code)
+            return merit or 0.0
+
+        twin = self.algorithm._replace(environment=RealCode(replay, self._bounds))
+        twin.initialize([self._start])
+        for _ in range(self._generation):
+            twin.step_up()
+        new = {key: params for key, params in map(self._setting, codes) if key not in self._records}
+        for params in list(new.values())[: max(self._budget - len(self), 0)]:
+            self.announce(params, self._sweep)
+
+    def _merit(self, key: str, params: dict[str, Any]) -> float:
         if key not in self._records:
             if len(self._records) >= self._budget:
                 return -1e300
@@ -307,10 +372,13 @@ class Evolution:
         if not self._records:
             given = self.trials.estimator.get_params()
             start = [values.fraction_of(given.get(name)) for name, values in self._genes.items()]
-            self.algorithm.initialize([start or [0.5]])
+            self._start = start or [0.5]
+            self._look_ahead()
+            self.algorithm.initialize([self._start])
         while self._genes and len(self) < budget and self._generation - self._improved < stall:
             before = self.algorithm.performance()
             self._generation += 1
+            self._look_ahead()
             if self.algorithm.step_up().performance() > before:
                 self._improved = self._generation
 
