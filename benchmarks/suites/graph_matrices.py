@@ -1,9 +1,12 @@
 """Matrix representations and seriation against networkx and SciPy."""
 
+import functools
+
 import networkx as nx
 import numpy as np
 from harness import close, dump_graphs
 from scipy import linalg
+from scipy.sparse.linalg import eigsh
 
 import spare
 from spare import EigenSeriation, Eigenvectors, GraphSet, HeatMatrix, NormalizedLaplacian
@@ -26,7 +29,11 @@ def leading(graph):
     return np.abs(linalg.eigh(adjacency(graph), subset_by_index=(last, last))[1])
 
 
-def walk(graph):
+def sparse_leading(graph):
+    return np.abs(eigsh(nx.to_scipy_sparse_array(graph, dtype=float), k=1, which="LA")[1])
+
+
+def walk(graph, leading):
     heights = dict(zip(graph, leading(graph).ravel().tolist(), strict=True))
     order, choices = [], []
     while heights:
@@ -49,7 +56,7 @@ def compare(bench, name, graphs):
     packed = GraphSet(graphs)
 
     def versus(work, representation, peers):
-        ours = lambda: representation.matrices(packed, n_jobs=1)
+        ours = functools.partial(representation.matrices, packed, n_jobs=1)
         mapped = {peer: lambda f=f: list(map(f, graphs)) for peer, f in peers.items()}
         bench.versus(f"{work}, {name}", ours, mapped, same=all_close)
 
@@ -60,10 +67,12 @@ def compare(bench, name, graphs):
     versus("NormalizedLaplacian", NormalizedLaplacian(), laplacians)
     peer = "networkx and SciPy"
     versus("HeatMatrix", HeatMatrix(), {peer: lambda g: linalg.expm(-normalized_laplacian(g))})
-    versus("Leading eigenvector", Eigenvectors(), {peer: leading})
+    solvers = {"networkx and eigh": leading, "networkx and eigsh": sparse_leading}
+    versus("Leading eigenvector", Eigenvectors(), solvers)
 
     seriation = EigenSeriation(attributes="position", n_jobs=1)
-    work, peers = f"EigenSeriation, {name}", {peer: lambda: list(map(walk, graphs))}
+    work = f"EigenSeriation, {name}"
+    peers = {peer: lambda f=f: [walk(g, f) for g in graphs] for peer, f in solvers.items()}
     *rival, walks = bench.versus(
         work, lambda: seriation.fit_transform(packed), peers, same=all_close
     )

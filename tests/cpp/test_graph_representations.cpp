@@ -119,6 +119,16 @@ TEST(SpectraAgreeWithEigensOwnSolver) {
   }
 }
 
+TEST(LanczosIterationAgreesWithTheDenseSolver) {
+  Random random(3);
+  MatrixXd matrix = Of(Adjacency(), RandomGraph(random, 130, 0.1));
+  const auto vector = detail::PerronVector::Of(matrix);
+  CHECK(vector && Near(vector->cwiseAbs(), detail::Spectrum(matrix).Vectors(1).cwiseAbs()));
+  matrix(5, 6) += 1;
+  CHECK(!detail::PerronVector::Of(matrix));
+  CHECK(!detail::PerronVector::Of(MatrixXd::Identity(130, 130)));
+}
+
 TEST(SeriationWalksAlongEdgesAndThenJumps) {
   std::string sequence = "stale";
   const EigenSeriation<Eigenvectors<Transition>> byDegree;

@@ -104,6 +104,19 @@ def test_no_vertices_and_no_graphs(representation):
     assert pickle.loads(pickle.dumps(clone(representation))).matrices([]) == []
 
 
+@pytest.mark.parametrize("representation", [Adjacency(), Laplacian(), Transition()], ids=repr)
+def test_the_leading_vector_and_the_walk_of_larger_graphs(representation):
+    mesh = nx.connected_watts_strogatz_graph(150, 8, 0.5, seed=0)
+    shapes = [nx.path_graph(150), nx.star_graph(150), nx.cycle_graph(150), nx.grid_2d_graph(12, 13)]
+    shapes += [mesh, nx.disjoint_union(mesh, mesh), nx.barabasi_albert_graph(200, 1, seed=0)]
+    for graph in [*shapes, nx.barbell_graph(70, 20), nx.lollipop_graph(20, 140)]:
+        matrix = representation.matrix(graph)
+        vector = Eigenvectors(representation).matrix(graph)
+        assert_close(matrix.T @ vector, linalg.eigvals(matrix).real.max() * vector, 1e-11)
+        walk = EigenSeriation(Eigenvectors(representation)).walk(graph)
+        assert walk == walk_by_definition(graph, matrix)
+
+
 def test_arcs_in_both_directions_count_as_undirected():
     path = nx.path_graph(5)
     for representation in HeatMatrix(), Eigenvectors(Transition(), 3):

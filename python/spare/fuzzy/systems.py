@@ -21,7 +21,7 @@ from .blocks import (
     checked_term,
 )
 from .evaluators import numbers_of, vectors_of
-from .rules import Named, Rule, Variables, parse_rule
+from .rules import Named, Rule, Variables, parse_rules
 
 
 def _require_variables(name: str, variables: Any) -> None:
@@ -66,9 +66,7 @@ class FuzzySystem(Parameters, abc.ABC):
         """Return the antecedent, the rule block and the consequent, to run one by one."""
         _require_variables("inputs", self.inputs)
         _require_variables("outputs", self.outputs)
-        if not isinstance(self.rules, list | tuple) or not self.rules:
-            raise ValueError("rules must be a list of at least one rule")
-        rules = [parse_rule(text, self.inputs, self.outputs) for text in self.rules]
+        rules = parse_rules(self.rules, self.inputs, self.outputs)
         consequent, activations, targets = self._consequent(rules)
         index = _numbered(self.inputs)
         block = [

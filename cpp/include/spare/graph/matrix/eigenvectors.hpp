@@ -9,6 +9,7 @@
 #include "spare/core/parameters.hpp"
 #include "spare/graph/matrix/adjacency.hpp"
 #include "spare/graph/matrix/arc_weights.hpp"
+#include "spare/graph/matrix/perron_vector.hpp"
 #include "spare/graph/matrix/spectrum.hpp"
 
 namespace spare {
@@ -31,8 +32,10 @@ struct EigenProblem {
 
   Eigen::MatrixXd Largest(Eigen::Index count) const {
     if (symmetric.size() == 0) return {};
+    const auto perron = count == 1 ? PerronVector::Of(symmetric) : std::nullopt;
     Eigen::MatrixXd vectors =
-        Scaled(Spectrum(symmetric).Vectors(std::min(count, symmetric.rows())));
+        perron ? Scaled(*perron)
+               : Scaled(Spectrum(symmetric).Vectors(std::min(count, symmetric.rows())));
     for (Eigen::Index k = 0; k < vectors.cols(); ++k) {
       Orthonormalize(vectors, k, k);
       // Of entries that tie but for rounding, the first decides the sign, and becomes the largest.
@@ -47,6 +50,7 @@ struct EigenProblem {
 
   Eigen::VectorXd Leading() const {
     if (symmetric.size() == 0) return {};
+    if (const auto perron = PerronVector::Of(symmetric)) return Scaled(*perron).normalized();
     const Spectrum spectrum(symmetric);
     Eigen::MatrixXd basis = Scaled(spectrum.Vectors(spectrum.LeadingMultiplicity()));
     Eigen::VectorXd projection = Eigen::VectorXd::Zero(basis.rows());

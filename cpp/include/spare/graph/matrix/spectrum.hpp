@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "spare/core/errors.hpp"
@@ -36,8 +37,9 @@ class Spectrum {
   explicit Spectrum(const Eigen::MatrixXd& matrix)
       : n_(matrix.rows()), reflectors_(n_ + kPadding, n_), diagonal_(n_), beside_(n_), tau_(n_) {
     const double largest = matrix.cwiseAbs().maxCoeff();
+    scale_ = largest > 0 ? largest : 1;
     if (!matrix.allFinite()) Fail("Eigenvectors: the matrix has an entry that is not finite");
-    reflectors_.topRows(n_) = matrix / (largest > 0 ? largest : 1);
+    reflectors_.topRows(n_) = matrix / scale_;
     reflectors_.bottomRows(kPadding).setZero();
     for (Index j = 0; j < n_; ++j)
       for (Index i = j + 1; i < n_; ++i)
@@ -53,6 +55,9 @@ class Spectrum {
     values_ = solver.eigenvalues().reverse();
     norm_ = std::max({1.0, values_[0], -values_[n_ - 1]});
   }
+
+  /// The largest is number 0.
+  double Value(Index k) const { return values_[k] * scale_; }
 
   /// How often the largest eigenvalue occurs.
   Index LeadingMultiplicity() const {
@@ -171,7 +176,7 @@ class Spectrum {
   Eigen::MatrixXd reflectors_;
   Eigen::VectorXd diagonal_, beside_, tau_;
   Eigen::VectorXd values_;  ///< Descending, of the matrix scaled to entries of at most 1.
-  double norm_;
+  double scale_, norm_;
 };
 
 }  // namespace spare::detail
