@@ -120,6 +120,31 @@ def test_paths_and_bounds_agree_with_enumeration(seed):
         assert nx.utils.graphs_equal(applied(g, h, path), h)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_the_exact_distance_of_larger_graphs_ignores_order_and_direction(seed):
+    rng = np.random.default_rng(seed)
+    g, h = (random_graph(rng, n, seed % 2 == 1, density=0.25) for n in rng.integers(8, 12, size=2))
+    labels = LABELS if seed % 3 else {"vertex": None, "edge": Attributes({"bond": Delta()})}
+    shuffled = type(g)()
+    shuffled.add_nodes_from((u, g.nodes[u]) for u in rng.permutation(len(g)).tolist())
+    shuffled.add_edges_from(g.edges(data=True))
+    there = PGED(**labels, vertex_ins=0.4, edge_del=0.7).diss(g, h)
+    assert_close(PGED(**labels, vertex_del=0.4, edge_ins=0.7).diss(h, shuffled), there)
+
+
+@pytest.mark.parametrize("seed", range(150, 200))
+def test_weights_of_very_different_sizes(seed):
+    g, h, _ = random_pair(seed, most=4)
+    sizes = np.random.default_rng(seed).choice([0, 1e-200, 1e-9, 1, 1e9, 1e100], size=6)
+    weights = dict(zip(EDITS, sizes, strict=True))
+    least = min(cost_of(g, h, mapping, weights) for mapping in every_map(g, h))
+    for measure in PGED(**LABELS, **weights), BipartiteGED(**LABELS, **weights, refine=True):
+        path = measure.match(g, h)
+        assert_close(path.cost, cost_of(g, h, path.mapping, weights))
+        assert path.lower_bound <= least + 1e-9 * max(least, 1)
+        assert measure.diss(g, g) == 0
+
+
 @pytest.mark.parametrize("seed", range(0, 24, 2))
 def test_the_lower_bound_is_that_of_branch(seed):
     g, h, w = random_pair(seed, most=14)

@@ -17,10 +17,11 @@ namespace spare::detail::ged {
 /// What is computed once for all the pairs between two sets.
 struct EditTables {
   EditTables(const EditRule& editRule, const EditGraphs& from, const EditGraphs& to)
-      : rule(Checked(editRule, from, to)),
+      : rule(editRule),
         gains(rule),
         vertices(from.VertexLabels(), to.VertexLabels()),
         edges(from.EdgeLabels(), to.EdgeLabels()) {
+    RequireOneDirection(from, to);
     if (!from.HasKinds() || !to.HasKinds()) return;
     std::vector<double> scratch;
     kindCosts.Build([&](CostMatrix& out) {
@@ -45,8 +46,7 @@ struct EditTables {
   static constexpr std::size_t kMostStarCells = std::size_t{1} << 20U;
   static constexpr std::size_t kStarCellsPerTask = 4096;
 
-  static const EditRule& Checked(const EditRule& rule, const EditGraphs& from,
-                                 const EditGraphs& to) {
+  static void RequireOneDirection(const EditGraphs& from, const EditGraphs& to) {
     const auto first = [](const EditGraphs& set, bool directed) {
       const auto& graphs = set.Graphs();
       const auto is = [&](const EditGraph& graph) { return graph.directed == directed; };
@@ -61,7 +61,6 @@ struct EditTables {
              " on the first side is ", directed ? "directed" : "undirected", ", and sample ",
              column, " on the second is not");
     }
-    return rule;
   }
 
   void MatchStars(const EditGraphs& from, const EditGraphs& to, CostMatrix& out) const {

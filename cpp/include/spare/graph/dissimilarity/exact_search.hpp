@@ -85,7 +85,8 @@ class ExactSearch {
   /// `decided` is the cost of the map so far, with all the undecided vertices left out.
   void Visit(double decided) {
     FillCosts();
-    const double gain = assignment_.Solve(costs_, pair_->Tables().gains.Steps(), best_ - decided);
+    const Grid& grid = pair_->Tables().gains.Steps();
+    const double gain = assignment_.Solve(costs_, grid, best_ - decided + grid.Step());
     if (Beaten(decided + gain)) return;
     OfferCompletion();
     if (Beaten(decided + gain) || rows_.vertices.empty()) return;
@@ -172,6 +173,7 @@ class ExactSearch {
       if (merit < fewest) fewest = merit, row = r;
     }
     const Index vertex = rows_.vertices[row];
+    const double rounding = 2 * pair_->Tables().gains.Steps().Step() * (pair_->A().size + 1);
     const double without = bound - profitOf(row);
     const std::size_t first = children_.size();
     children_.push_back({without, decided, pair_->B().order});
@@ -180,7 +182,7 @@ class ExactSearch {
       const double certain = certain_.Row(vertex)[k];
       const double star = stars_.Row(row)[c];
       const Child child{without + certain + star / 2 - prices[c], decided + certain, k};
-      if (certain + star < 0 && child.bound < best_) children_.push_back(child);
+      if (certain + star < rounding && child.bound < best_) children_.push_back(child);
     }
     std::sort(children_.begin() + static_cast<std::ptrdiff_t>(first), children_.end(),
               [](const Child& x, const Child& y) {
