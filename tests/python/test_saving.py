@@ -87,6 +87,13 @@ def test_a_tuned_pipeline(path):
     assert copy.fit(X, y).best_score_ == search.best_score_
 
 
+def test_a_class_that_is_a_list_keeps_its_items(path):
+    board = example("AutoClass")[0].leaderboard_
+    copy = reloaded(board, path)
+    assert (type(copy), repr(copy)) == (type(board), repr(board))
+    assert len(copy) > 1
+
+
 def gap(a, b):
     return abs(a - b)
 

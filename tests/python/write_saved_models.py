@@ -8,6 +8,7 @@ never overwritten: they show that today's code still reads what earlier code sav
 
 import contextlib
 import importlib
+import inspect
 import sys
 import warnings
 from pathlib import Path
@@ -21,6 +22,7 @@ FOLDER = Path(__file__).parent / "saved_models"
 
 EXEMPT = {
     "Dissimilarity": "abstract",
+    "Representative": "abstract",
     "Similarity": "abstract",
     "Function": "holds a Python function",
     "DiscreteCode": "holds a Python function",
@@ -29,10 +31,25 @@ EXEMPT = {
     "PGeneticAlgorithm": "holds a Python function",
 }
 
+SEEDINGS = [
+    "Dbcrimes2Init",
+    "DbcrimesInit",
+    "FirstK",
+    "KmeansPlusPlus",
+    "ProbabilisticDiss",
+    "RandomK",
+    "SamplingSeeding",
+]
+
 # For the classes that need arguments or a host, or would be slow or trivial by default.
 BUILDERS = {
     "Attributes": lambda: spare.GraphCoverage(spare.RBFKernel(spare.Attributes(), sigma=2)),
+    "AutoApprox": lambda: spare.AutoApprox(budget=0.01, cv=2),
+    "AutoClass": lambda: spare.AutoClass(budget=0.01, cv=2),
     "AvgKernel": lambda: spare.TensorProduct(spare.AvgKernel()),
+    "BsasPartitions": lambda: spare.BsasPartitions(
+        representative=spare.MinSod(spare.Levenshtein())
+    ),
     "Choice": lambda: spare.Choice([1, "a", None]),
     "Complement": lambda: spare.Complement(spare.Cosine()),
     "Constant": lambda: spare.Constant(0.5),
@@ -53,10 +70,13 @@ BUILDERS = {
     "ProductKernel": lambda: spare.TensorProduct(spare.ProductKernel()),
     "Real": lambda: spare.Real(1, 9, log=True),
     "Sugeno": lambda: spare.Sugeno({"x": terms(), "y": terms()}, {"z": {"a": 1, "b": 2}}, RULES),
+    **{name: lambda name=name: spare.Kmeans(3, init=getattr(spare, name)()) for name in SEEDINGS},
 }
 RULES = ["if x is a then z is a", "if y is not b then z is b"]
 CONTAINERS = {"Graph", "GraphSet", "SequenceSet"}
 METHODS = "predict", "transform", "pairwise", "gram", "product", "matrix", "eval", "at", "__call__"
+METHODS += "distances", "decision_function"
+RESULTS = "labels_", "thetas_"
 
 
 def terms():
@@ -106,7 +126,7 @@ def outputs(model, calls):
 
 
 def working_calls(model, X):
-    calls = []
+    calls = [("__getattribute__", [name]) for name in RESULTS if hasattr(model, name)]
     for name in METHODS:
         for given in [X[:4]], [X[0]], [X[0], X[1]], [0.3]:
             with contextlib.suppress(ValueError, TypeError, AttributeError):
@@ -128,7 +148,8 @@ def example(name):
             if hasattr(model, "random_state"):
                 model.random_state = 0
             if hasattr(model, "fit"):
-                model.fit(X, np.arange(12) % 3)
+                supervised = "y" in inspect.signature(model.fit).parameters
+                model.fit(*[X, np.arange(12) % 3][: 1 + supervised])
             if calls := working_calls(model, X):
                 return model, calls
     return None

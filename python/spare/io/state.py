@@ -14,6 +14,7 @@ from ..graphs.packing import Packed
 from .classes import saved_class, saved_name
 
 _PLAIN = frozenset([type(None), bool, int, float, str])
+_CONTAINERS = (tuple, list, dict)
 _PLAIN_KINDS = "biufcSUmM"
 _GENERATORS = ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
 
@@ -66,8 +67,8 @@ class Encoder:
         name = saved_name(kind)
         if name is None:
             return self.foreign(value)
-        if isinstance(value, tuple):
-            return {"record": [name, self._items(value)]}
+        if kind.__new__ is not object.__new__:
+            return self._record(name, value)
         return self.earlier(value) or {"object": [name, self._state(value)]}
 
     def earlier(self, value: Any) -> Any:
@@ -90,6 +91,12 @@ class Encoder:
         if isinstance(value, Packed):
             return state | {"sources": [None] * len(value.sources)}
         return state
+
+    def _record(self, name: str, value: Any) -> Any:
+        """Encode a class that is built on a container, whose content is not in its state."""
+        if not isinstance(value, _CONTAINERS) or getattr(value, "__dict__", None):
+            return self.foreign(value)
+        return {"record": [name, self._items(value.items() if isinstance(value, dict) else value)]}
 
     def _items(self, values: Any) -> list[Any]:
         if _PLAIN.issuperset(map(type, values)):
@@ -171,7 +178,7 @@ class Decoder:
                 self._seen[place] = self._array(*content)
                 return self._seen[place]
             case "record":
-                return tuple.__new__(_class(content[0]), self.decode(content[1]))
+                return _record(_class(content[0]), self.decode(content[1]))
             case "object":
                 return self._object(*content)
         raise ValueError(f"unknown kind of value {kind!r:.40}")
@@ -212,6 +219,15 @@ def _class(name: str) -> Any:
     if cls is None:
         raise UnknownClass(name)
     return cls
+
+
+def _record(cls: Any, items: list[Any]) -> Any:
+    if issubclass(cls, tuple):
+        return tuple.__new__(cls, items)
+    base: Any = list if issubclass(cls, list) else dict
+    value = base.__new__(cls)
+    base.__init__(value, items)
+    return value
 
 
 def _dtype(text: str) -> Any:
