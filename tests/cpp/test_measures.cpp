@@ -229,6 +229,8 @@ TEST(LevenshteinMatchesItsDefinition) {
     Levenshtein measure;
     check::Dissimilarity(measure, x, y, [](auto& a, auto& b) { return Edits(a, b, 1, 1, 1); });
     measure.InsertionCost() = 0.75;
+    measure.SubstitutionCost() = 2;
+    check::Dissimilarity(measure, x, y, [](auto& a, auto& b) { return Edits(a, b, 0.75, 1, 2); });
     measure.SubstitutionCost() = 0.5;
     measure.Normalization() = "On";
     check::Dissimilarity(measure, x, y, [](auto& a, auto& b) {

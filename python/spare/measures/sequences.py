@@ -16,6 +16,14 @@ from ..sequences import SequenceSet, as_sequences
 from .base import Dissimilarity, Role, as_dissimilarity
 from .vectors import Euclidean, Minkowski, ModuleDistance, SquaredEuclidean
 
+_PLAIN_SUMS: dict[type, tuple[bool, bool] | None] = {
+    type(None): (True, True),
+    Euclidean: (True, True),
+    SquaredEuclidean: (True, False),
+    ModuleDistance: (False, False),
+    Minkowski: None,
+}
+
 
 class OnSequences(Dissimilarity):
     """A measure on sequences whose elements the measure `element` compares."""
@@ -100,6 +108,16 @@ class Dtw(OnSequences):
         self.normalize = normalize
         self.max_diss = max_diss
 
+    def diss(self, a: Any, b: Any) -> float:
+        """Return the warping distance between `a` and `b`."""
+        plain, window = self._plain_sum(), self.window
+        usual = window is None or (type(window) is int and 0 <= window < 2**32)
+        if plain and usual and self.normalize is False:
+            quick = _core.warp_pair(a, b, plain[0], plain[1], window)
+            if quick is not None:
+                return quick
+        return super().diss(a, b)
+
     def align(self, a: Any, b: Any) -> Warping:
         """Return a cheapest path between two sequences."""
         measure, vocabulary, first, second = self._for_pair(a, b)
@@ -122,15 +140,18 @@ class Dtw(OnSequences):
         )
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
-        element, dtw = self._element(), self._typed(vocabulary)
-        powers = {Euclidean: 2, SquaredEuclidean: 2, ModuleDistance: 1, Minkowski: None}
-        if type(element) in powers and getattr(element, "weights", None) is None:
-            power = powers[type(element)] or element.p
-            if power in (1, 2):
-                return dtw.on_series(
-                    power == 2, power == 2 and type(element) is not SquaredEuclidean
-                )
-        return dtw.erased()
+        plain, dtw = self._plain_sum(), self._typed(vocabulary)
+        return dtw.on_series(*plain) if plain else dtw.erased()
+
+    def _plain_sum(self) -> tuple[bool, bool] | None:
+        """If the core has a vectorised form for `element`: whether it squares, and roots."""
+        element = self.element
+        kind = type(element)
+        if kind not in _PLAIN_SUMS or (
+            element is not None and vars(element).get("weights") is not None
+        ):
+            return None
+        return _PLAIN_SUMS[kind] or {1: (False, False), 2: (True, True)}.get(real("p", element.p))
 
     def _space(self, samples: SequenceSet) -> Space:
         lengths = samples.lengths

@@ -77,6 +77,11 @@ class Levenshtein(Dissimilarity):
         self.substitution = substitution
         self.substitutions = substitutions
 
+    def diss(self, a: Any, b: Any) -> float:
+        """Return the edit distance from `a` to `b`."""
+        quick = _core.edit_pair(self.__dict__, a, b)
+        return super().diss(a, b) if quick is None else quick
+
     def align(self, a: Any, b: Any) -> EditScript:
         """Return a cheapest list of the edits that turn `a` into `b`."""
         measure, vocabulary, first, second = self._for_pair(a, b)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -35,7 +35,21 @@ class Weighted(OnVectors, Dissimilarity):
         return [] if self.weights is None else as_floats(self.weights).ravel().tolist()
 
 
-class Euclidean(Weighted):
+class SumOfSquares(Weighted):
+    """A weighted sum of squared differences, or its root."""
+
+    _root: ClassVar[bool]
+
+    def diss(self, a: Any, b: Any) -> float:
+        """Return the dissimilarity of two vectors."""
+        quick = _core.squares_pair(a, b, self._root) if self.weights is None else None
+        return super().diss(a, b) if quick is None else quick
+
+    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
+        return (_core.euclidean if self._root else _core.squared_euclidean)(self._weights())
+
+
+class Euclidean(SumOfSquares):
     """The distance sqrt(Σ wᵢ(aᵢ - bᵢ)²) between vectors.
 
     Parameters
@@ -49,15 +63,13 @@ class Euclidean(Weighted):
     5.0
     """
 
-    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
-        return _core.euclidean(self._weights())
+    _root = True
 
 
-class SquaredEuclidean(Weighted):
+class SquaredEuclidean(SumOfSquares):
     """Σ wᵢ(aᵢ - bᵢ)², with `weights` as in `Euclidean`."""
 
-    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
-        return _core.squared_euclidean(self._weights())
+    _root = False
 
 
 class Minkowski(Weighted):

@@ -5,3 +5,4 @@ from .results import confusion as confusion
 from .results import embedding as embedding
 from .results import heat_map as heat_map
 from .results import search_history as search_history
+from .sequences import alignment as alignment

@@ -57,7 +57,7 @@ class Levenshtein {
         if (costs_.Uniform() && b.size() <= 64)
           return Scaled(ShortDistance(a, b) * costs_.insertion, a.size(), b.size());
       }
-      if (costs_.Uniform() && a.size() * b.size() > kWorthPreparing)
+      if (costs_.BitParallel() && a.size() * b.size() > kWorthPreparing)
         return Comparison(PrepareDiss(SampleList<A>::Borrow(first)),
                           PrepareDiss(SampleList<B>::Borrow(second)))
             .At(0, 0);

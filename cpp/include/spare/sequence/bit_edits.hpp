@@ -39,6 +39,23 @@ struct EditColumn {
   }
 };
 
+/// The same where only insertions and deletions count, by the longest common subsequence (Allison
+/// and Dix, 1986). `minus` carries the addition from word to word.
+template <class P>
+struct IndelColumn {
+  P up, down;
+
+  SPARE_INLINE static IndelColumn Start() { return {~P{}, P{}}; }
+
+  SPARE_INLINE void Advance(const P& matches, P& /*plus*/, P& minus) {
+    const P taken = up & matches;
+    const P sum = up + taken + minus;
+    minus = taken | (up & ~sum);
+    up = sum | (up ^ taken);
+    down = ~up;
+  }
+};
+
 template <class Word, std::size_t N>
 SPARE_INLINE Pack<Word, N> CountBits(const Pack<Word, N>& word) {
   constexpr auto kAll = static_cast<Word>(~Word{0});
@@ -88,14 +105,14 @@ class PatternLanes {
   }
 
   /// Writes the distances from a text to `Vectors` packs of patterns, which is the width laid.
-  template <class P, std::size_t Vectors>
+  template <template <class> class Column, class P, std::size_t Vectors>
   SPARE_INLINE void Compare(Text text, double* out) {
     constexpr std::size_t kWidth = Vectors * P::kLanes;
     Word changes[kWidth];
     if (words_ == 1) {
-      OneWord<P, Vectors>(text, changes);
+      OneWord<Column<P>, P, Vectors>(text, changes);
     } else if constexpr (kBits == 64) {
-      ManyWords<P, Vectors>(text, changes);
+      ManyWords<Column<P>, P, Vectors>(text, changes);
     }
     // The last column's first cell is the text's length, and its differences lead to the last.
     const auto length = static_cast<double>(text.size());
@@ -106,18 +123,18 @@ class PatternLanes {
   }
 
  private:
-  template <class P>
-  SPARE_INLINE P Change(const EditColumn<P>& column, std::size_t line, std::size_t at) const {
-    const P used = P::Load(masks_.data() + (symbols_.size() + 1) * line + at);
+  template <class Column>
+  SPARE_INLINE auto Change(const Column& column, std::size_t line, std::size_t at) const {
+    const auto used = decltype(column.up)::Load(masks_.data() + (symbols_.size() + 1) * line + at);
     return CountBits(column.up & used) - CountBits(column.down & used);
   }
 
-  template <class P, std::size_t Vectors>
+  template <class Column, class P, std::size_t Vectors>
   SPARE_INLINE void OneWord(Text text, Word* changes) const {
     constexpr std::size_t kWidth = Vectors * P::kLanes;
-    EditColumn<P> columns[Vectors];
+    Column columns[Vectors];
     SPARE_UNROLL
-    for (std::size_t v = 0; v < Vectors; ++v) columns[v] = EditColumn<P>::Start();
+    for (std::size_t v = 0; v < Vectors; ++v) columns[v] = Column::Start();
     for (const Code symbol : text) {
       const Word* masks = masks_.data() + lines_[symbol] * kWidth;
       SPARE_UNROLL
@@ -131,7 +148,7 @@ class PatternLanes {
       Change(columns[v], kWidth, v * P::kLanes).Store(changes + v * P::kLanes);
   }
 
-  template <class P, std::size_t Vectors>
+  template <class Column, class P, std::size_t Vectors>
   SPARE_INLINE void ManyWords(Text text, Word* changes) {
     constexpr std::size_t kWidth = Vectors * P::kLanes;
     const std::size_t line = words_ * kWidth;
@@ -148,7 +165,7 @@ class PatternLanes {
         SPARE_UNROLL
         for (std::size_t v = 0; v < Vectors; ++v) {
           const std::size_t at = word + v * P::kLanes;
-          EditColumn<P> column{P::Load(ups + at), P::Load(downs + at)};
+          Column column{P::Load(ups + at), P::Load(downs + at)};
           column.Advance(P::Load(masks + at), plus[v], minus[v]);
           column.up.Store(ups + at);
           column.down.Store(downs + at);
@@ -161,7 +178,7 @@ class PatternLanes {
     for (std::size_t lane = 0; lane < kWidth; lane += P::kLanes) {
       P change{};
       for (std::size_t at = lane; at < line; at += kWidth)
-        change = change + Change(EditColumn<P>{P::Load(ups + at), P::Load(downs + at)}, line, at);
+        change = change + Change(Column{P::Load(ups + at), P::Load(downs + at)}, line, at);
       change.Store(changes + lane);
     }
   }

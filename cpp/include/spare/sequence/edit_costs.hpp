@@ -34,6 +34,17 @@ struct EditCosts {
     return pairs.empty() && insertion.Value() == deletion && insertion.Value() == substitution;
   }
 
+  /// Whether a substitution never beats a deletion and an insertion.
+  bool IndelsOnly() const { return pairs.empty() && substitution >= insertion + deletion; }
+  bool BitParallel() const { return Uniform() || IndelsOnly(); }
+
+  /// The cost of a cheapest script, given its number of edits, under bit-parallel costs.
+  double OfEdits(double edits, std::size_t m, std::size_t n) const {
+    if (insertion.Value() == deletion) return edits * insertion;
+    const double deletions = (edits + static_cast<double>(m) - static_cast<double>(n)) / 2;
+    return deletions * deletion + (edits - deletions) * insertion;
+  }
+
   bool Symmetric() const {
     return insertion.Value() == deletion &&
            std::all_of(pairs.begin(), pairs.end(), [&](const auto& pair) {

@@ -29,13 +29,14 @@ class EditBlock {
         columns_(std::move(columns)),
         block_(block) {}
 
-  /// For costs that are all equal. Each group of columns takes the narrowest lanes that hold it.
-  void FillUniform() {
+  /// Each group of columns takes the narrowest lanes that hold it.
+  template <template <class> class Column>
+  void FillByBits() {
     for (std::size_t first = 0; first < columns_.size();) {
       const std::size_t longest = columns_[first].size();
-      if (longest <= 16 && Gather<std::uint16_t>(first)) continue;
-      if (longest <= 32 && Gather<std::uint32_t>(first)) continue;
-      Gather<std::uint64_t>(first);
+      if (longest <= 16 && Gather<Column, std::uint16_t>(first)) continue;
+      if (longest <= 32 && Gather<Column, std::uint32_t>(first)) continue;
+      Gather<Column, std::uint64_t>(first);
     }
   }
 
@@ -100,7 +101,7 @@ class EditBlock {
 
   /// Runs as many columns from `first` on as lanes of this type take, and moves `first` past them.
   /// Declines if that would leave most lanes empty while longer columns wait.
-  template <class Word>
+  template <template <class> class Column, class Word>
   bool Gather(std::size_t& first) {
     constexpr bool kWidest = sizeof(Word) == 8;
     const std::size_t lanes = LaneCount() == 1 ? 1 : LaneCount() * sizeof(double) / sizeof(Word);
@@ -116,30 +117,34 @@ class EditBlock {
     const Group group = GroupAt(first, count);
     PatternLanes<Word> patterns(alphabet_);
     if (count == 1) {
-      Bits<Pack<Word, 1>, 1>(group, patterns);
+      Bits<Column, Pack<Word, 1>, 1>(group, patterns);
     } else {
       Dispatch([&](auto width) SPARE_KERNEL {
         using P = PackOf<Word, width.value>;
-        if (count <= P::kLanes) return Bits<P, 1>(group, patterns);
-        return Bits<P, kVectors>(group, patterns);
+        if (count <= P::kLanes) return Bits<Column, P, 1>(group, patterns);
+        return Bits<Column, P, kVectors>(group, patterns);
       });
     }
     first += count;
     return true;
   }
 
-  template <class P, std::size_t Vectors, class Word>
+  template <template <class> class Column, class P, std::size_t Vectors, class Word>
   SPARE_INLINE void Bits(const Group& group, PatternLanes<Word>& patterns) {
     constexpr std::size_t kWidth = Vectors * P::kLanes;
     patterns.Lay(group.texts, kWidth);
-    const double cost = costs_.insertion;
-    const bool plain = cost == 1 && !normalised_ && group.texts.size() == kWidth;
+    const bool plain = costs_.insertion == 1 && costs_.deletion == 1 && !normalised_ &&
+                       group.texts.size() == kWidth;
     for (std::size_t r = 0; r < rows_.size(); ++r) {
       if (Skips(r, group)) continue;
       double distances[kWidth];
-      patterns.template Compare<P, Vectors>(rows_[r],
-                                            plain ? block_.Row(r) + group.first : distances);
-      if (!plain) Write(r, group, distances, cost);
+      patterns.template Compare<Column, P, Vectors>(
+          rows_[r], plain ? block_.Row(r) + group.first : distances);
+      if (plain) continue;
+      for (std::size_t lane = 0; lane < group.texts.size(); ++lane)
+        distances[lane] =
+            costs_.OfEdits(distances[lane], rows_[r].size(), group.texts[lane].size());
+      Write(r, group, distances);
     }
   }
 
@@ -168,7 +173,7 @@ class EditBlock {
       double distances[W] = {};
       for (std::size_t lane = 0; lane < group.texts.size(); ++lane)
         distances[lane] = row[group.texts[lane].size() * W + lane];
-      Write(r, group, distances, 1);
+      Write(r, group, distances);
     }
   }
 
@@ -189,11 +194,10 @@ class EditBlock {
                        : distance;
   }
 
-  SPARE_INLINE void Write(std::size_t r, const Group& group, const double* distances,
-                          double factor) const {
+  SPARE_INLINE void Write(std::size_t r, const Group& group, const double* distances) const {
     double* out = block_.Row(r) + group.first;
     for (std::size_t lane = 0; lane < group.texts.size(); ++lane)
-      out[lane] = Scaled(distances[lane] * factor, rows_[r].size(), group.texts[lane].size());
+      out[lane] = Scaled(distances[lane], rows_[r].size(), group.texts[lane].size());
   }
 
   const EditCosts& costs_;
@@ -213,7 +217,7 @@ class EditSet final : public PreparedSet {
       : PreparedSet(costs.Symmetric()), costs_(std::move(costs)) {
     std::vector<Symbol> symbols;
     std::vector<float> work;
-    const float perSymbol = costs_.Uniform() ? 0.04F : 0.25F;
+    const float perSymbol = costs_.BitParallel() ? 0.04F : 0.25F;
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const auto text = AsRange(samples[i]);
       symbols.insert(symbols.end(), text.begin(), text.end());
@@ -260,8 +264,14 @@ class EditSet final : public PreparedSet {
       next += rows.back().size();
     }
     for (const std::size_t column : block.columns) columns.push_back(other.TextOf(column));
-    EditBlock edits(costs_, joint.alphabet.size(), std::move(rows), std::move(columns), block);
-    if (costs_.Uniform()) return edits.FillUniform();
+    // Masks are not worth building for columns that meet one row: that row becomes the column.
+    const bool turned =
+        rows.size() == 1 && rows[0].size() <= 64 && costs_.BitParallel() && Symmetric();
+    if (turned) rows.swap(columns);
+    const Block used = turned ? Block{block.columns, block.rows, block.values} : block;
+    EditBlock edits(costs_, joint.alphabet.size(), std::move(rows), std::move(columns), used);
+    if (costs_.Uniform()) return edits.FillByBits<EditColumn>();
+    if (costs_.IndelsOnly()) return edits.FillByBits<IndelColumn>();
     edits.FillWeighted([&](Code from, Code to) {
       return costs_.Substitution(joint.alphabet[from], joint.alphabet[to]);
     });

@@ -1,0 +1,37 @@
+"""Repeat an experiment of the SPARE paper or the coverage paper, and draw its figure."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+from typing import Any
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments."""
+    parser.add_argument("experiment", type=str.lower, choices=["minsod", "graphs", "coverage"])
+    parser.add_argument("--root", metavar="DIR", help="the IAM collection, for coverage's tables")
+    parser.add_argument("--picture", metavar="PATH", help="by default spare-EXPERIMENT.png")
+    parser.add_argument("--quick", action="store_true", help="a far smaller run, to try it out")
+    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result")
+
+
+def run(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Run the command."""
+    from matplotlib.figure import Figure
+
+    from ..._jobs import ProgressBar
+    from ...io.writing import require_new_output
+    from ...plot.canvas import write_picture
+
+    if arguments.root and arguments.experiment != "coverage":
+        raise ValueError("Only the coverage experiment takes --root")
+    picture = arguments.picture or f"spare-{arguments.experiment}.png"
+    require_new_output(picture, [])
+    experiment = importlib.import_module(f"spare.experiments.{arguments.experiment}")
+    figure = Figure(layout="constrained")
+    options = {"root": arguments.root} if arguments.root else {}
+    with ProgressBar(arguments.experiment) as report:
+        result = experiment.run(figure, report, arguments.quick, arguments.seed, **options)
+    write_picture(figure, picture)
+    return {"picture": picture} | result
