@@ -1,1 +1,1 @@
-"""The experiments of the two papers. Each module's `run` returns its figures' data and draws them."""
+"""The experiments of the two papers. Each module has a `run` that draws and returns results."""
