@@ -18,8 +18,8 @@ namespace {
 
 /// A graph whose edge labels are rows of `Vectors`.
 struct WeightedGraph : GraphView {
-  Span<const double> EdgeLabel(
-      std::size_t e) const {  // NOLINT(bugprone-derived-method-shadowing-base-method)
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): templates see this type.
+  Span<const double> EdgeLabel(std::size_t e) const {
     return ViewAs<Vectors>{}(GraphView::EdgeLabel(e));
   }
 };

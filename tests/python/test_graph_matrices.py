@@ -180,7 +180,7 @@ def test_seriation_is_the_walk_of_its_definition(representation):
 
 
 def test_seriation_gives_the_labels_along_the_walk_for_any_thread_count():
-    graphs = [*some_graphs(), nx.Graph()]
+    graphs = some_graphs()
     for n_jobs in 1, 3:
         seriation = EigenSeriation(attributes=["x", "v"], n_jobs=n_jobs)
         for graph, sequence in zip(graphs, seriation.fit_transform(graphs), strict=True):
@@ -197,6 +197,17 @@ def test_seriation_encodes_categories_or_keeps_them_and_falls_back_on_degrees():
     assert [v.tolist() for v in vectors] == [[[0, 1], [1, 0], [1, 0]], [[0, 1], [0, 0], [0, 0]]]
     sequences = EigenSeriation().fit_transform([nx.path_graph(2), nx.star_graph(3)])
     assert sequences[1].ravel().tolist() == [3, 1, 1, 1]
+
+
+def test_a_graph_without_vertices_gives_one_blank_element():
+    dot = Graph(1, vertex_attrs={"v": [[3, 4]]})
+    seriation = EigenSeriation().fit([dot])
+    sequences = seriation.transform([Graph(), dot, Graph(), Graph()])
+    assert Dtw().pairwise(sequences)[1].tolist() == [5, 0, 5, 5]
+    assert seriation.transform([Graph()])[0].tolist() == [[0, 0]]
+    labels = EigenSeriation(output="labels").fit_transform([Graph(), dot])
+    assert list(labels[0]) == [{}]
+    assert Dtw(Attributes()).pairwise(labels)[0, 1] == 1
 
 
 def test_seriation_refuses_graphs_that_lack_a_fitted_attribute():

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._jobs import require_memory
 from .._parameters import option
-from .._samples import Floats, Integers, as_values
+from .._samples import Floats, Integers, as_values, join, offsets_of
 from ..graphs.columns import Column, Numbers, text_of
 from ..graphs.graph import GraphSet, as_graphs
 from ..graphs.labels import Labels
@@ -26,6 +26,9 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
     With φ the magnitudes in the representation's first column, the walk starts at the largest φ
     and goes to the unvisited neighbour of largest φ. Where there is none, it jumps to the
     unvisited vertex of largest φ. The earliest vertex wins a tie.
+
+    `Dtw` cannot warp an empty sequence, so a graph without vertices gives one blank element:
+    zeros, or a label without attributes.
 
     Parameters
     ----------
@@ -94,11 +97,14 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
         labels = as_graphs(X)._arrays.vertex_labels
         given = labels.names() if self.attributes is None else self.attributes
         self.attributes_ = chosen_names(labels, "attributes", given)
-        self.categories_ = {
-            name: sorted(dict.fromkeys(_values(column)), key=repr)
-            for name, column in labels.select(self.attributes_).columns.items()
-            if as_vectors and (name in labels.categorical or not isinstance(column, Numbers))
-        }
+        self.categories_: dict[str, list[Any]] = {}
+        self._widths: dict[str, int] = {}
+        for name in self.attributes_ if as_vectors else ():
+            column = labels.column(name)
+            if isinstance(column, Numbers) and name not in labels.categorical:
+                self._widths[name] = column.rows.shape[1]
+            else:
+                self.categories_[name] = sorted(dict.fromkeys(_values(column)), key=repr)
         return self
 
     def _as_vectors(self) -> bool:
@@ -112,12 +118,21 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
         if self._as_vectors():
             channels = [self._channels(elements, name) for name in self.attributes_]
             elements = np.hstack(channels or [_degrees(graphs)])
-        return SequenceSet._of(elements[self._walks(graphs)], graphs._arrays.vertex_offsets)
+        walks = self._walks(graphs)
+        if (empty := graphs.orders == 0).any():
+            walks = np.insert(walks, graphs._arrays.vertex_offsets[:-1][empty], len(elements))
+            blank = np.zeros((1, elements.shape[1])) if self._as_vectors() else Labels(1)
+            elements = join([elements, blank])
+        return SequenceSet._of(elements[walks], offsets_of(np.maximum(graphs.orders, 1)))
 
     def _channels(self, labels: Labels, name: str) -> Floats:
         """A category that is missing, or was not fitted, has 0 in every channel."""
         if name not in self.categories_:
-            return numbers_in(labels, [name], "vertex")
+            width = self._widths[name]
+            numbers = numbers_in(labels, [name], "vertex") if len(labels) else np.empty((0, width))
+            if numbers.shape[1] != width:
+                raise ValueError(f"{name!r} has length {numbers.shape[1]}, but had {width} in fit")
+            return numbers
         known = {value: i for i, value in enumerate(self.categories_[name])}
         require_memory(len(labels), len(known), 'Use output="labels".', itemsize=24)
         column = labels.column(name)

@@ -15,8 +15,8 @@ namespace spare {
 /// The key under which labels are equal only if they are equal as wholes.
 struct WholeLabel {
   template <class Label>
-  const Label& operator()(const Label& label) const {
-    return label;
+  Label&& operator()(Label&& label) const {
+    return std::forward<Label>(label);
   }
 };
 
