@@ -36,9 +36,10 @@ def some_graphs(directed=False):
     return [random_graph(rng, n, directed, n % 2, density) for n, density in shapes]
 
 
-def graphs_with_repeated_eigenvalues():
+def graphs_with_repeated_eigenvalues(bridge=2):
+    """A long bridge brings two eigenvalues so close that rounding decides a walk's ties."""
     twins = nx.disjoint_union_all([nx.path_graph(4), nx.cycle_graph(5), nx.star_graph(4)] * 3)
-    shapes = [nx.star_graph(30), nx.hypercube_graph(5), nx.barbell_graph(8, 9), twins]
+    shapes = [nx.star_graph(30), nx.hypercube_graph(5), nx.barbell_graph(8, bridge), twins]
     shapes += [nx.petersen_graph(), nx.grid_2d_graph(7, 7), nx.balanced_tree(3, 3)]
     for graph in shapes:
         nx.set_edge_attributes(graph, 2, "bond")
@@ -85,7 +86,7 @@ def test_heat_settles_on_the_stationary_distribution():
 
 @pytest.mark.parametrize("representation", SYMMETRIC + WALKS, ids=repr)
 def test_eigenvectors_belong_to_scipys_largest_eigenvalues(representation):
-    for graph in some_graphs() + graphs_with_repeated_eigenvalues():
+    for graph in some_graphs() + graphs_with_repeated_eigenvalues(bridge=9):
         matrix = representation.matrix(graph)
         values = np.sort(linalg.eigvals(matrix).real)[::-1]
         vectors = Eigenvectors(representation, k=1000).matrix(graph)
