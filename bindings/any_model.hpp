@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "module.hpp"
-#include "spare/clustering/kmeans.hpp"
+#include "spare/representative/modeller.hpp"
 
 namespace spare::bindings {
 
@@ -31,21 +31,21 @@ class AnyModel {
  public:
   AnyModel() = default;
   AnyModel(const AnyModel& other)
-      : held_(other.held_ ? other.held_->Copy() : nullptr), power_(other.power_) {}
+      : held_(other.held_ ? other.held_->Copy() : nullptr), traits_(other.traits_) {}
   AnyModel(AnyModel&&) = default;
   AnyModel& operator=(AnyModel other) noexcept {
     held_.swap(other.held_);
-    power_ = other.power_;
+    traits_ = other.traits_;
     return *this;
   }
   ~AnyModel() = default;
 
   /// A representative of `SampleRef`s if `OfRefs`, and otherwise of vectors.
   template <bool OfRefs, class Rep>
-  static AnyModel Of(Rep representative, double costPower) {
+  static AnyModel Of(Rep representative, double costPower, bool descends = false) {
     AnyModel model;
     model.held_ = std::make_unique<Model<Rep, OfRefs>>(std::move(representative));
-    model.power_ = costPower;
+    model.traits_ = {costPower, descends};
     return model;
   }
 
@@ -55,7 +55,8 @@ class AnyModel {
   std::size_t GetCount() const;
 
   double Diss(const AnyModel& other) const { return held_->Shift(other); }
-  double CostPower() const { return power_; }
+  double CostPower() const { return traits_.costPower; }
+  bool Descends() const { return traits_.descends; }
   ModelState State() const { return held_->State(); }
   void Restore(const ModelState& state, const Dataset& samples) { held_->Restore(state, samples); }
 
@@ -149,7 +150,10 @@ class AnyModel {
   };
 
   std::unique_ptr<Interface> held_;
-  double power_ = 1;
+  struct {
+    double costPower = 1;
+    bool descends = false;
+  } traits_;
 };
 
 }  // namespace spare::bindings

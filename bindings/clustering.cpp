@@ -7,6 +7,7 @@
 
 #include "any_model.hpp"
 #include "spare/clustering/bsas.hpp"
+#include "spare/clustering/kmeans.hpp"
 #include "spare/clustering/measured_seeding.hpp"
 #include "spare/supervised/scbc.hpp"
 #include "spare/unsupervised/rlrpa.hpp"

@@ -58,10 +58,10 @@ struct FunctionOnRows {
 };
 
 template <class OnVectors>
-AnyModel CentroidOf(OnVectors measure, double costPower) {
+AnyModel CentroidOf(OnVectors measure, bool euclidean) {
   Centroid<AnyMeasure<Row>> centroid;
   centroid.DissAgent() = AnyMeasure<Row>::OfDiss(std::move(measure));
-  return AnyModel::Of<false>(centroid, costPower);
+  return AnyModel::Of<false>(centroid, euclidean ? 2 : 1, euclidean);
 }
 
 AnyModel MakeMinSod(const Measure& measure, double cacheSize, double power, bool proportional,
@@ -75,11 +75,11 @@ AnyModel MakeMinSod(const Measure& measure, double cacheSize, double power, bool
 
 const Family kFamily([](py::module_& module) {
   const py::class_<AnyModel> model(module, "Model");
-  module.def("centroid", [](const Measure& measure, double power) {
-    return CentroidOf(OnRows{measure}, power);
+  module.def("centroid", [](const Measure& measure, bool euclidean) {
+    return CentroidOf(OnRows{measure}, euclidean);
   });
   module.def("centroid_by_function", [](py::object function) {
-    return CentroidOf(FunctionOnRows{Callable(std::move(function))}, 1);
+    return CentroidOf(FunctionOnRows{Callable(std::move(function))}, false);
   });
   module.def("mahalanobis", [](double lambda) {
     Mahalanobis made;

@@ -10,7 +10,9 @@ import spare
 
 def write_letters(folder, count, split):
     """A folder of DOT files with a subfolder per class."""
-    for i, (g, letter) in enumerate(zip(*spare.datasets.make_letters(count, split=split), strict=True)):
+    for i, (g, letter) in enumerate(
+        zip(*spare.datasets.make_letters(count, split=split), strict=True)
+    ):
         x, y = g.vertex_attrs["x"], g.vertex_attrs["y"]
         lines = [f"{v} [x={x[v]:.3f}, y={y[v]:.3f}]" for v in g.vertices]
         lines += [f"{a} -- {b}" for a, b in g.edges]
@@ -66,8 +68,21 @@ def test_nested_cross_validation_is_not_fooled_by_random_classes(cli, tmp_path):
     assert result["cv_accuracy"] == pytest.approx(0.5, abs=0.12)
 
 
+def test_tables_are_matched_by_the_names_of_their_columns(cli, tmp_path):
+    train, turned, other, model = (tmp_path / n for n in ("a.csv", "b.csv", "c.csv", "model"))
+    train.write_text("u,v,class\n" + "0,9,p\n9,0,q\n" * 5)
+    turned.write_text("class,V,u\np,9,0\nq,0,9\n")
+    other.write_text("u,w\n0,9\n")
+    arguments = "--train", train, "--test", turned, "--measure", "euclidean", "--save", model
+    assert cli("classify", *arguments)["test_accuracy"] == 1
+    assert cli("predict", model, turned)["accuracy"] == 1
+    assert "'v'" in cli("predict", model, other, fails=True)
+
+
 def test_test_samples_from_the_training_files_are_refused(cli, letters, series):
-    assert "90 test samples" in cli("classify", "--train", letters[0], "--test", letters[0], fails=True)
+    assert "90 test samples" in cli(
+        "classify", "--train", letters[0], "--test", letters[0], fails=True
+    )
     assert "24 test samples" in cli("classify", "--train", series, "--test", series, fails=True)
 
 
@@ -116,7 +131,8 @@ def test_demo_classifies_and_draws(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("experiment", "table"), [("minsod", "quality"), ("graphs", "mean_test_accuracy"), ("coverage", "times")]
+    ("experiment", "table"),
+    [("minsod", "quality"), ("graphs", "mean_test_accuracy"), ("coverage", "times")],
 )
 def test_the_experiments_run(cli, tmp_path, experiment, table):
     result = cli("reproduce", experiment, "--quick", "--picture", tmp_path / "figure.png")

@@ -165,7 +165,7 @@ class Centroid(OfVectors):
         if isinstance(given, Function):
             return _core.centroid_by_function(given.function)
         root = isinstance(measure, Euclidean) or (isinstance(measure, Minkowski) and measure.p == 2)
-        return _core.centroid(measure._native("diss", vocabulary), 2 if root else 1)
+        return _core.centroid(measure._native("diss", vocabulary), root)
 
 
 class Mahalanobis(OfVectors):

@@ -35,12 +35,13 @@ class _Options:
     header: bool | None
     separator: str | None
     decimal: str | None
+    names: list[str]
+    """Filled with the names of the columns that were read."""
 
     def for_tables(self) -> list[str]:
         """Name the options given that only a table can use."""
-        return [
-            name for name, value in vars(self).items() if value is not None and name != "format"
-        ]
+        names = "class_column", "columns", "header", "separator", "decimal"
+        return [name for name in names if getattr(self, name) is not None]
 
 
 def read(
@@ -53,7 +54,8 @@ def read(
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str = "utf-8",
-) -> tuple[Any, Any]:
+    return_columns: bool = False,
+) -> tuple[Any, ...]:
     """Read samples and their classes from a file, a folder or a zip file.
 
     Parameters
@@ -75,6 +77,9 @@ def read(
         A table's separator and decimal mark, if the file leaves them in doubt.
     encoding : str
         Of a text file. An XML file declares its own.
+    return_columns : bool
+        Also return the names of a table's columns of values, or None if there are none. Pass
+        them as `columns` to read another table in the same order.
 
     Returns
     -------
@@ -94,8 +99,13 @@ def read(
         raise ValueError(f"separator must be one character, not {separator!r}")
     header = None if header is None else flag("header", header)
     columns = [columns] if isinstance(columns, str) else columns
-    options = _Options(format, class_column, columns, header, separator, decimal)
-    name, disk = os.path.expanduser(path), Disk(encoding)
+    options = _Options(format, class_column, columns, header, separator, decimal, [])
+    X, y = _read_path(os.path.expanduser(path), encoding, options)
+    return (X, y, options.names or None) if return_columns else (X, y)
+
+
+def _read_path(name: str, encoding: str, options: _Options) -> tuple[Any, Any]:
+    disk = Disk(encoding)
     os.stat(name)
     if os.path.isdir(name):
         return _read_folder(name, disk, options)
@@ -165,4 +175,4 @@ def _read_delimited(file: File, format: str, options: _Options) -> tuple[Any, An
         raise file.error(None, "class_column and columns do not apply to format='ucr'")
     if format == "ucr" or (format == "tsv" and cells.header is None and not picked):
         return read_ucr(cells, options.decimal)
-    return read_table(cells, options.class_column, options.columns, options.decimal)
+    return read_table(cells, options.class_column, options.columns, options.decimal, options.names)

@@ -21,8 +21,12 @@ def read_table(
     class_column: str | int | None,
     columns: Sequence[str | int] | None,
     decimal: str | None,
+    names: list[str],
 ) -> tuple[Any, Any]:
-    """Return a matrix, or strings if the only column beside the classes is text."""
+    """Return a matrix, or strings if the only column beside the classes is text.
+
+    If the table has a header, the names of the matrix's columns are added to `names`.
+    """
     header = cells.header
     width = len(header) if header else filled_width(cells.rows[0])
     table = _columns(cells, width)
@@ -36,6 +40,7 @@ def read_table(
         chosen = list(dict.fromkeys(_position(cells, column, width) for column in columns))
     if classes in chosen or not chosen:
         raise cells.file.error(None, "needs at least one column of values, apart from the classes")
+    names += [header[j] for j in chosen] if header else []
     if cells.rest:
         if decimal != "," and (plain := cells.plain(width, chosen)):
             for i, j in np.argwhere(np.isnan(plain[0]))[:1].tolist():

@@ -87,12 +87,12 @@ class Measure(Parameters):
 
     def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
         """Return the measure in effect for two samples, and each as a data set of its own."""
-        if "_fitted" not in self.__dict__ and self._automatic():
+        both = self._samples([a, b])
+        if "_fitted" not in self.__dict__ and self._automatic() and not _unlabelled(both):
             raise ValueError(
                 f"{type(self).__name__} has automatic values, which one pair cannot fix: "
                 "call fit(X) first, or give every parameter"
             )
-        both = self._samples([a, b])
         measure, vocabulary = self._in_effect(both), Vocabulary()
         first, second = (measure._encode(both[i : i + 1], vocabulary) for i in range(2))
         return measure, vocabulary, first, second
@@ -226,6 +226,12 @@ class Function(Dissimilarity, Similarity):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         symmetric = flag("symmetric", self.symmetric)
         return _core.python_measure(self.function, role == "diss", symmetric)
+
+
+def _unlabelled(samples: Any) -> bool:
+    """Tell whether these are graphs without attributes, which leave "auto" nothing to choose."""
+    packed = getattr(samples, "_arrays", None)
+    return packed is not None and not packed.vertex_labels.names() + packed.edge_labels.names()
 
 
 def as_dissimilarity(given: Any, name: str = "measure") -> Dissimilarity:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any
 
 from .. import _core
 from .._jobs import Running
@@ -42,15 +42,6 @@ class EditDistance(OnGraphs, Dissimilarity):
     def _lone_weight_range(self, weight: float) -> Real:
         """Return the range for the weight of a label's only attribute."""
         return Real(weight, weight, zero=True)
-
-    def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
-        measure = self
-        if "_fitted" not in vars(self) and self._automatic():
-            both = self._samples([a, b])
-            labels = self._labels(both)
-            if not any(labels[s].names() and self._label_measure(s)._automatic() for s in SIDES):
-                measure = self._replace().fit(both)  # absent labels need no automatic values
-        return Dissimilarity._for_pair(measure, a, b)
 
     def _typed(self, vocabulary: Vocabulary) -> Any:
         vertex, edge = (self._label_measure(side)._native("diss", vocabulary) for side in SIDES)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <set>
 #include <tuple>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "spare/clustering/clusterer.hpp"
+#include "spare/clustering/membership.hpp"
 #include "spare/clustering/seeding.hpp"
 
 namespace spare {
@@ -17,56 +19,6 @@ namespace detail {
 
 template <class Init, class Modeller>
 using PickCall = decltype(Some<Init>().Pick(1, Some<Modeller>()));
-template <class Rep>
-using ModelDissCall = decltype(double(Some<Rep>().Diss(Some<Rep>())));
-
-/// Each sample's nearest model.
-struct Assignment {
-  std::vector<Neighbour> nearest;
-  std::vector<std::size_t> sizes;
-  double cost = 0;
-  std::uint64_t hash = 0;
-
-  std::size_t Empty() const {
-    return static_cast<std::size_t>(std::count(sizes.begin(), sizes.end(), 0));
-  }
-  bool Beats(const Assignment& other) const {
-    return std::make_tuple(other.sizes.size() - other.Empty(), cost) <
-           std::make_tuple(sizes.size() - Empty(), other.cost);
-  }
-
-  /// Gives each empty cluster the sample farthest from its model, while any is at a distance.
-  void Reseed() {
-    for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
-      if (sizes[cluster] > 0) continue;
-      Neighbour* farthest = nullptr;
-      for (Neighbour& sample : nearest)
-        if (sizes[sample.index] > 1 &&
-            sample.distance > (farthest != nullptr ? farthest->distance : 0))
-          farthest = &sample;
-      if (farthest == nullptr) return;
-      --sizes[farthest->index];
-      ++sizes[cluster];
-      *farthest = {0, cluster};
-    }
-  }
-
-  template <class Rep>
-  void DropEmpty(std::vector<Rep>& models) {
-    if (Empty() == 0) return;
-    std::vector<std::size_t> renumbered, keptSizes;
-    std::vector<Rep> kept;
-    for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
-      renumbered.push_back(kept.size());
-      if (sizes[cluster] == 0) continue;
-      kept.push_back(std::move(models[cluster]));
-      keptSizes.push_back(sizes[cluster]);
-    }
-    for (Neighbour& sample : nearest) sample.index = renumbered[sample.index];
-    models = std::move(kept);
-    sizes = std::move(keptSizes);
-  }
-};
 
 }  // namespace detail
 
@@ -105,6 +57,7 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
  private:
   friend detail::Clusterer<Kmeans, Representative>;
   using Models = std::vector<Representative>;
+  using Members = std::vector<std::vector<std::size_t>>;
 
   template <class T>
   std::vector<std::size_t> Cluster(const detail::Modeller<Representative, T>& modeller) {
@@ -112,25 +65,29 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
     std::vector<std::size_t> order = detail::AllIndices(modeller.All().size());
     if (shuffleSeed_) Random(*shuffleSeed_).Shuffle(order);
     const detail::Progress progress(maxIter_);
-    Models models = Seeds(modeller);
-    detail::Assignment now = Assign(modeller, models), best;
-    Models bestModels;
+    Models models = Seeds(modeller), bestModels;
+    detail::Membership now, best;
+    now.Assign(modeller, models);
     std::set<std::uint64_t> seen{now.hash};
+    Members members;
     std::vector<double> shifts;
     std::size_t rounds = 0;
+    const bool descends = modeller.Descends();
     for (std::size_t improved = 0; rounds < maxIter_; progress.Advance()) {
       const std::uint64_t before = now.hash;
       now.Reseed();
       now.DropEmpty(models);
-      Models rebuilt = Rebuild(modeller, now, order);
-      const bool settled = HasSettled(models, rebuilt, shifts);
-      models = std::move(rebuilt);
-      now = Assign(modeller, models);
-      if (++rounds == 1 || now.Beats(best) || (now.hash == before && now.Empty() == 0))
-        best = now, bestModels = models, improved = rounds;
-      if (!seen.insert(now.hash).second || settled) break;
+      const auto moves = Rebuild(modeller, now, order, descends || TestsShift(), members, models);
+      descends ? now.Follow(modeller, models, moves) : now.Assign(modeller, models);
+      if (++rounds == 1 || descends || now.Beats(best) ||
+          (now.hash == before && now.Empty() == 0)) {
+        if (!descends) best = now, bestModels = models;
+        improved = rounds;
+      }
+      if (HasSettled(moves, shifts) || !seen.insert(now.hash).second) break;
       if (patience_ > 0 && rounds - improved >= patience_) break;
     }
+    if (descends) best.Assign(modeller, bestModels = std::move(models));
     best.DropEmpty(bestModels);
     this->models_ = std::move(bestModels);
     std::tie(rounds_, cost_, shifts_) = std::tie(rounds, best.cost, shifts);
@@ -154,40 +111,35 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
     }
   }
 
+  /// Builds each model whose members have changed afresh; if asked, returns how far each moved.
   template <class Modeller>
-  static detail::Assignment Assign(const Modeller& modeller, const Models& models) {
-    detail::Assignment result{modeller.Nearest(ListOf(models), modeller.All()).values,
-                              std::vector<std::size_t>(models.size())};
-    std::uint64_t position = 0;
-    for (const Neighbour& sample : result.nearest) {
-      ++result.sizes[sample.index];
-      result.cost += modeller.Cost(sample.distance);
-      result.hash += detail::Scramble((++position << 24U) + sample.index);
-    }
-    return result;
+  std::vector<double> Rebuild(const Modeller& modeller, const detail::Membership& now,
+                              Indices order, bool wantMoves, Members& members,
+                              Models& models) const {
+    Members fresh(models.size());
+    for (std::size_t c = 0; c < fresh.size(); ++c) fresh[c].reserve(now.sizes[c]);
+    for (const std::size_t i : order) fresh[now.nearest[i].index].push_back(i);
+    std::vector<double> moves(models.size());
+    detail::ParallelFor(models.size(), [&](std::size_t c) {
+      if (members.size() == fresh.size() && members[c] == fresh[c]) return;
+      Representative rebuilt = modeller.Of(fresh[c]);
+      if constexpr (detail::kCompiles<detail::ModelDissCall, Representative>) {
+        if (wantMoves) moves[c] = models[c].Diss(rebuilt);
+      } else if (wantMoves) {
+        detail::Fail("The shift test needs a representative with `Diss(other model)`");
+      }
+      models[c] = std::move(rebuilt);
+    });
+    members = std::move(fresh);
+    return moves;
   }
 
-  template <class Modeller>
-  Models Rebuild(const Modeller& modeller, const detail::Assignment& assignment,
-                 Indices order) const {
-    std::vector<std::vector<std::size_t>> members(assignment.sizes.size());
-    for (std::size_t c = 0; c < members.size(); ++c) members[c].reserve(assignment.sizes[c]);
-    for (const std::size_t i : order) members[assignment.nearest[i].index].push_back(i);
-    Models models(members.size(), this->prototype_);
-    detail::ParallelFor(models.size(),
-                        [&](std::size_t c) { modeller.Feed(models[c], members[c]); });
-    return models;
-  }
+  bool TestsShift() const { return threshold_ > 0 || dynamic_; }
 
-  bool HasSettled(const Models& before, const Models& after, std::vector<double>& shifts) const {
-    if (threshold_ == 0 && !dynamic_) return false;
-    double shift = 0;
-    if constexpr (detail::kCompiles<detail::ModelDissCall, Representative>) {
-      for (std::size_t c = 0; c < after.size(); ++c) shift += before[c].Diss(after[c]);
-    } else {
-      detail::Fail("The shift test needs a representative with `Diss(other model)`");
-    }
-    shift /= static_cast<double>(after.size());
+  bool HasSettled(const std::vector<double>& moves, std::vector<double>& shifts) const {
+    if (!TestsShift()) return false;
+    const double shift =
+        std::accumulate(moves.begin(), moves.end(), 0.0) / static_cast<double>(moves.size());
     const bool recurs = !shifts.empty() && shift == *std::min_element(shifts.begin(), shifts.end());
     shifts.push_back(shift);
     return shift <= threshold_ || (dynamic_ && recurs);

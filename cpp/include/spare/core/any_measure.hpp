@@ -19,6 +19,7 @@ namespace spare {
 template <class Sample>
 class AnyMeasure {
   struct Itself {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): never given a temporary.
     const Sample& operator()(const Sample& sample) const { return sample; }
   };
 

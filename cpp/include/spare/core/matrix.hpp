@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
+#include "spare/core/pack.hpp"
 #include "spare/core/parallel.hpp"
 #include "spare/core/prepared.hpp"
 #include "spare/core/tiling.hpp"
@@ -30,6 +32,50 @@ struct Table {
   Span<const T> Row(std::size_t row) const { return {values.data() + row * columns, columns}; }
 };
 
+namespace detail {
+
+inline bool AnyNaN(Span<const double> values) {
+  return Dispatch([=](auto lanes) SPARE_KERNEL {
+    using Lanes = Reals<lanes.value>;
+    Lanes sum{};  // of magnitudes, so that infinities cannot cancel
+    std::size_t i = 0;
+    for (; i + lanes <= values.size(); i += lanes) sum = sum + Abs(Lanes::Load(&values[i]));
+    double total = Sum(sum);
+    for (; i < values.size(); ++i) total += std::abs(values[i]);
+    return std::isnan(total);
+  });
+}
+
+/// Copies a filled tile to its place in a matrix, in the order of the addresses there: scattered
+/// writes to memory that is not cached would take longer than a cheap measure does.
+inline void WriteRows(const Tile& tile, const Block& block, double* out, std::size_t stride) {
+  const Indices at = tile.columnsAt;
+  const auto [lowest, highest] = std::minmax_element(at.begin(), at.end());
+  const bool dense = *highest - *lowest + 1 == at.size() && !tile.onDiagonal;
+  const bool inOrder = dense && std::is_sorted(at.begin(), at.end());
+  std::vector<std::uint32_t> sources(dense && !inOrder ? at.size() : 0);
+  for (std::size_t c = 0; c < sources.size(); ++c)
+    sources[at[c] - *lowest] = static_cast<std::uint32_t>(c);
+  for (std::size_t r = 0; r < tile.rows.size(); ++r) {
+    double* line = out + tile.rowsAt[r] * stride;
+    const double* row = block.Row(r);
+    if (inOrder) {
+      std::copy_n(row, at.size(), line + *lowest);
+    } else if (dense) {
+      line += *lowest;
+      SPARE_UNROLL
+      for (const std::uint32_t source : sources) *line++ = row[source];
+    } else {
+      for (std::size_t c = tile.FirstColumn(r); c < at.size(); ++c) line[at[c]] = row[c];
+    }
+    if (!AnyNaN({row, at.size()})) continue;
+    for (std::size_t c = 0; c < at.size(); ++c)
+      if (std::isnan(row[c])) FailOnNaN(tile.rows[r], tile.columns[c]);
+  }
+}
+
+}  // namespace detail
+
 /// Writes the row-major matrix between chosen samples of two sets, on the scope's threads.
 /// @throws SpareLogicError if the measure gives NaN.
 inline void FillMatrix(const Comparison& comparison, Indices rows, Indices columns, double* out) {
@@ -41,17 +87,10 @@ inline void FillMatrix(const Comparison& comparison, Indices rows, Indices colum
     detail::TileValues values(tile);
     const Block block{tile.rows, tile.columns, values.data()};
     comparison.Fill(block);
+    detail::WriteRows(tile, block, out, stride);
+    if (!triangle) return;
     const std::size_t height = tile.rows.size();
     const std::size_t width = tile.columns.size();
-    for (std::size_t r = 0; r < height; ++r) {
-      double* line = out + tile.rowsAt[r] * stride;
-      const double* row = block.Row(r);
-      for (std::size_t c = tile.FirstColumn(r); c < width; ++c) {
-        if (std::isnan(row[c])) detail::FailOnNaN(tile.rows[r], tile.columns[c]);
-        line[tile.columnsAt[c]] = row[c];
-      }
-    }
-    if (!triangle) return;
     for (std::size_t c = 0; c < width; ++c) {
       double* line = out + tile.columnsAt[c] * stride;
       const std::size_t above = tile.onDiagonal ? std::min(c, height) : height;

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cmath>
 #include <cstddef>
 #include <functional>
 #include <limits>
 #include <mutex>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -31,17 +33,50 @@ struct Neighbour {
 
 namespace detail {
 
-/// The first position from `first` on whose value is not above `limit`, or else `size`.
-inline std::size_t NextNotAbove(const double* values, std::size_t first, std::size_t size,
-                                double limit) {
-  return Dispatch([=](auto lanes) SPARE_KERNEL {
-    constexpr std::size_t W = decltype(lanes)::value;
-    const auto limits = Reals<W>::All(limit);
-    std::size_t i = first;
-    while (i + W <= size && NotAbove(Reals<W>::Load(values + i), limits) == 0) i += W;
-    while (i < size && values[i] > limit) ++i;
-    return i;
-  });
+/// A value that at least `keep` of a row's do not exceed, if it is quick to find one.
+template <std::size_t W>
+SPARE_INLINE double KeptBelow(const double* row, std::size_t width, std::size_t keep) {
+  if (keep == 0 || keep > W || width < W) return kInfinity;
+  auto least = Reals<W>::Load(row);
+  for (std::size_t c = W; c + W <= width; c += W) least = Min(Reals<W>::Load(row + c), least);
+  if (keep == 1) return Least(least);
+  // A lane's value will do if that many lanes are not above it.
+  double limit = kInfinity;
+  for (std::size_t lane = 0; lane < W; ++lane) {
+    const std::bitset<W> below(NotAbove(least, Reals<W>::All(least[lane])));
+    limit = std::min(limit, below.count() >= keep ? least[lane] : kInfinity);
+  }
+  return limit;
+}
+
+/// Fills a block, and returns at least the cells that it needs.
+/// @throws SpareLogicError if the measure gives NaN.
+inline std::vector<Cell> FillNeeded(const Comparison& comparison, Block block) {
+  std::optional<std::vector<Cell>> cells;
+  block.written = &cells;
+  comparison.Fill(block);
+  if (!cells) {
+    cells.emplace().reserve(block.rows.size() * (block.keep + 1));
+    Dispatch([&](auto lanes) SPARE_KERNEL {
+      constexpr std::size_t W = lanes.value;
+      const std::size_t width = block.columns.size();
+      for (std::size_t r = 0; r < block.rows.size(); ++r) {
+        const double* row = block.Row(r);
+        const double limit =
+            block.Cutoff(r) < kInfinity ? block.Cutoff(r) : KeptBelow<W>(row, width, block.keep);
+        std::size_t c = 0;
+        for (; c + W <= width; c += W)
+          for (auto bits = NotAbove(Reals<W>::Load(row + c), Reals<W>::All(limit)); bits != 0;
+               bits &= bits - 1)
+            cells->push_back({r, c + LowestBit(bits)});
+        for (; c < width; ++c)
+          if (!(row[c] > limit)) cells->push_back({r, c});
+      }
+    });
+  }
+  for (const auto [r, c] : *cells)
+    if (std::isnan(block.Row(r)[c])) FailOnNaN(block.rows[r], block.columns[c]);
+  return std::move(*cells);
 }
 
 /// The k best neighbours so far of every row, as heaps with the worst on top.
@@ -58,26 +93,26 @@ class NeighbourHeaps {
     return cutoffs;
   }
 
-  void Offer(const Tile& tile, const Block& block) {
-    const std::size_t width = tile.columns.size();
+  void Offer(const Tile& tile, const Block& block, const std::vector<Cell>& cells) {
+    const std::size_t k = table_.columns;
     const std::lock_guard lock(MutexOf(tile));
-    for (std::size_t r = 0; r < tile.rows.size(); ++r) {
+    for (const auto [r, c] : cells) {
       Neighbour* heap = &table_(tile.rowsAt[r], 0);
-      Neighbour* end = heap + table_.columns;
-      const double* row = block.Row(r);
-      for (std::size_t c = 0; (c = NextNotAbove(row, c, width, heap->distance)) < width; ++c) {
-        if (std::isnan(row[c])) FailOnNaN(tile.rows[r], tile.columns[c]);
-        const Neighbour candidate{row[c], tile.columnsAt[c]};
-        if (!(candidate < *heap)) continue;
-        std::pop_heap(heap, end);
-        end[-1] = candidate;
-        std::push_heap(heap, end);
+      const Neighbour candidate{block.Row(r)[c], tile.columnsAt[c]};
+      if (!(candidate < *heap)) continue;
+      // The candidate replaces the worst, and sinks to its place.
+      std::size_t at = 0;
+      for (std::size_t child = 1; child < k; at = child, child = 2 * child + 1) {
+        if (child + 1 < k && heap[child] < heap[child + 1]) ++child;
+        if (!(candidate < heap[child])) break;
+        heap[at] = heap[child];
       }
+      heap[at] = candidate;
     }
   }
 
   Table<Neighbour> Sorted() && {
-    for (std::size_t row = 0; row < table_.rows; ++row)
+    for (std::size_t row = 0; row < table_.rows && table_.columns > 1; ++row)
       std::sort_heap(&table_(row, 0), &table_(row, 0) + table_.columns);
     return std::move(table_);
   }
@@ -104,8 +139,7 @@ inline Table<Neighbour> NearestOf(const Comparison& comparison, Indices rows, In
         detail::TileValues values(tile);
         const std::vector<double> cutoffs = heaps.Cutoffs(tile);
         const Block block{tile.rows, tile.columns, values.data(), cutoffs.data(), k};
-        comparison.Fill(block);
-        heaps.Offer(tile, block);
+        heaps.Offer(tile, block, detail::FillNeeded(comparison, block));
       });
   return std::move(heaps).Sorted();
 }
@@ -137,17 +171,10 @@ inline void ForEachWithin(const Comparison& comparison, double radius,
     TileValues values(tile);
     const std::vector<double> cutoffs(tile.rows.size(), radius);
     const Block block{tile.rows, tile.columns, values.data(), cutoffs.data()};
-    comparison.Fill(block);
     std::vector<ClosePair> found;
-    const std::size_t width = tile.columns.size();
-    for (std::size_t r = 0; r < tile.rows.size(); ++r) {
-      const double* row = block.Row(r);
-      for (std::size_t c = tile.FirstColumn(r); (c = NextNotAbove(row, c, width, radius)) < width;
-           ++c) {
-        if (std::isnan(row[c])) FailOnNaN(tile.rows[r], tile.columns[c]);
-        found.push_back({tile.rows[r], tile.columns[c], row[c]});
-      }
-    }
+    for (const auto [r, c] : FillNeeded(comparison, block))
+      if (c >= tile.FirstColumn(r) && block.Row(r)[c] <= radius)
+        found.push_back({tile.rows[r], tile.columns[c], block.Row(r)[c]});
     const std::lock_guard lock(mutex);
     take(found);
   });

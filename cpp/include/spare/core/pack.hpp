@@ -123,6 +123,13 @@ SPARE_INLINE std::uint64_t NotAbove(const Pack<T, N>& a, const Pack<T, N>& b) {
 SPARE_AVX2 inline void Broadcast(Reals<4>& out, double x) { out.raw = _mm256_set1_pd(x); }
 SPARE_AVX512 inline void Broadcast(Reals<8>& out, double x) { out.raw = _mm512_set1_pd(x); }
 
+SPARE_AVX2 inline void Broadcast(Pack<std::uint64_t, 4>& out, std::uint64_t x) {
+  out.raw = reinterpret_cast<decltype(out.raw)>(_mm256_set1_epi64x(static_cast<long long>(x)));
+}
+SPARE_AVX512 inline void Broadcast(Pack<std::uint64_t, 8>& out, std::uint64_t x) {
+  out.raw = reinterpret_cast<decltype(out.raw)>(_mm512_set1_epi64(static_cast<long long>(x)));
+}
+
 // The masked forms, with every lane on, spare GCC 12 a false warning about the plain ones.
 inline constexpr __mmask8 kEveryLane = 0xff;
 

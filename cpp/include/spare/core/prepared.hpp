@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,11 @@
 
 namespace spare {
 
+/// A position in a block.
+struct Cell {
+  std::size_t row, column;
+};
+
 /// A request for the values between some samples of one prepared set and some of another.
 ///
 /// A measure may skip what the caller does not need, and write infinity instead: a value above
@@ -27,6 +33,8 @@ struct Block {
   double* values;                   ///< Row-major, `rows.size()` by `columns.size()`.
   const double* cutoffs = nullptr;  ///< One per row, or none.
   std::size_t keep = 0;             ///< 0 keeps all.
+  /// If given, a measure that skips most cells may list the others here, and write only those.
+  std::optional<std::vector<Cell>>* written = nullptr;
 
   double* Row(std::size_t row) const { return values + row * columns.size(); }
   double Cutoff(std::size_t row) const { return cutoffs != nullptr ? cutoffs[row] : kInfinity; }

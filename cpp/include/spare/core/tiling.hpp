@@ -51,6 +51,10 @@ class Tiling {
     if (need == Need::kNearest && comparison.Rows().Prunes())
       height = std::max(2 * pairsPerTile / std::min<double>(columnCount, kWindow),
                         std::min(rowCount / 16, 16.0));
+    // A tile that spans a whole window is written out in order.
+    if (need == Need::kEveryPair && 2 * pairsPerTile >= kTileRows / 2 * kWindow &&
+        2 * columns.size() > kWindow)
+      height = kTileRows / 2;
     height_ = PowerOfTwoBelow(height, 1, kTileRows);
     const double width = 2 * pairsPerTile / std::min(rowCount, static_cast<double>(height_));
     width_ = PowerOfTwoBelow(width, std::max(kLeastTileColumns, triangle_ ? height_ : 0), kWindow);

@@ -9,6 +9,30 @@
 #include "spare/representative/vector_model.hpp"
 
 namespace spare {
+namespace detail {
+
+/// Adds the chosen rows to `sums`, in order.
+inline void AddRows(const SampleList<Span<const double>>& rows, Indices chosen, Span<double> sums) {
+  Dispatch([&](auto lanes) SPARE_KERNEL {
+    using Lanes = Reals<lanes.value>;
+    constexpr std::size_t kAtOnce = 8;  // rows lie far apart, and their loads should overlap
+    for (std::size_t first = 0; first < chosen.size(); first += kAtOnce) {
+      const double* some[kAtOnce];
+      const std::size_t count = std::min(kAtOnce, chosen.size() - first);
+      for (std::size_t i = 0; i < count; ++i) some[i] = rows[chosen[first + i]].data();
+      std::size_t d = 0;
+      for (; d + lanes <= sums.size(); d += lanes) {
+        auto sum = Lanes::Load(&sums[d]);
+        for (std::size_t i = 0; i < count; ++i) sum = sum + Lanes::Load(some[i] + d);
+        sum.Store(&sums[d]);
+      }
+      for (; d < sums.size(); ++d)
+        for (std::size_t i = 0; i < count; ++i) sums[d] += some[i][d];
+    }
+  });
+}
+
+}  // namespace detail
 
 /// The arithmetic mean of vectors; `Diss(x)` is the agent's from the mean to x.
 /// Models Representative.
@@ -35,14 +59,15 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
     return Diss(other.getRepresentativeSample());
   }
 
-  /// The mean minimises squared Euclidean distances.
-  double CostPower() const {
+  /// Whether the agent is a Euclidean distance, whose squares the mean minimises.
+  bool Descends() const {
     if constexpr (detail::kCompiles<detail::FormulaCall, Dissimilarity>) {
       const auto formula = agent_.Formula();
-      if (formula && formula->root) return 2;
+      return formula && formula->root && this->GetCount() == 0;
     }
-    return 1;
+    return false;
   }
+  double CostPower() const { return Descends() ? 2 : 1; }
 
   static std::array<std::size_t, 2> Sizes(std::size_t dimension) { return {dimension, dimension}; }
 
@@ -56,7 +81,10 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
           probes_(Prepare(rows_)) {}
 
     void Feed(Centroid& model, Indices members) const {
-      for (const std::size_t i : members) model.Add(rows_[i]);
+      if (members.empty()) return;
+      model.Add(rows_[members[0]]);
+      model.count_ += members.size() - 1;
+      detail::AddRows(rows_, members.Slice(1, members.size()), model.parts_[1]);
       model.Average();
     }
 

@@ -111,6 +111,10 @@ struct BatchOf<Rep, T, std::void_t<typename Rep::template Batch<T>>> {
 
 template <class Rep>
 using CostPowerCall = decltype(Some<Rep>().CostPower());
+template <class Rep>
+using DescendsCall = decltype(Some<Rep>().Descends());
+template <class Rep>
+using ModelDissCall = decltype(double(Some<Rep>().Diss(Some<Rep>())));
 
 /// Builds models from a list of samples, and compares models with them, on the scope's threads.
 template <class Rep, class T>
@@ -167,6 +171,13 @@ class Modeller {
   double Cost(double distance) const {
     if (power_ == 1) return distance;
     return power_ == 2 ? distance * distance : std::pow(distance, power_);
+  }
+
+  /// Whether a model is the point of least cost for its samples, under a metric. Then no round of
+  /// k-means raises the cost, and the triangle inequality spares most distances.
+  bool Descends() const {
+    if constexpr (kCompiles<DescendsCall, Rep>) return prototype_.Descends();
+    return false;
   }
 
  private:

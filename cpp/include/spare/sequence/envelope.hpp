@@ -26,6 +26,7 @@ class Envelope {
     channels_ = channels;
     lows_.resize(length * channels);
     highs_.resize(length * channels);
+    if (band.Covers(series.length, length)) return Flatten();
     for (std::size_t d = 0; d < channels; ++d) {
       Slide(d, band, 1, lows_);
       Slide(d, band, -1, highs_);
@@ -50,6 +51,20 @@ class Envelope {
   }
 
  private:
+  /// Without a band, every step has the whole series' range.
+  void Flatten() {
+    std::copy_n(series_.values, channels_, lows_.begin());
+    std::copy_n(series_.values, channels_, highs_.begin());
+    for (std::size_t i = 1; i < series_.length; ++i) {
+      for (std::size_t d = 0; d < channels_; ++d) {
+        lows_[d] = std::min(lows_[d], series_.values[i * channels_ + d]);
+        highs_[d] = std::max(highs_[d], series_.values[i * channels_ + d]);
+      }
+    }
+    for (std::size_t i = channels_; i < lows_.size(); ++i)
+      lows_[i] = lows_[i - channels_], highs_[i] = highs_[i - channels_];
+  }
+
   /// The sliding minimum of `sign` times one channel, by a queue of rising values.
   void Slide(std::size_t channel, Band band, double sign, std::vector<double>& out) {
     const auto value = [&](std::size_t i) {

@@ -188,7 +188,8 @@ class SeriesSet final : public PreparedSet {
       const double cutoff = std::min(block.Cutoff(r), found.Limit());
       Series group[kMostLanes];
       std::size_t places[kMostLanes];
-      double limits[kMostLanes] = {};
+      double limits[kMostLanes];
+      std::fill_n(limits, kMostLanes, -1.0);  // spare lanes keep no cell alive
       double totals[kMostLanes];
       std::size_t count = 0;
       for (; next < candidates.size() && count < LaneCount(); ++next) {

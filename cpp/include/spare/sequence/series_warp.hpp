@@ -56,16 +56,28 @@ class SeriesWarp {
  private:
   static constexpr std::size_t kLeastStriped = 48;
 
-  /// Lanes end in elements of infinite cost.
+  /// Lanes end in elements of infinite cost; what spare lanes hold is never read out.
   void LayLanes(Span<const Series> group, std::size_t longest) {
-    const std::size_t lanes = LaneCount();
     const std::size_t size = longest * channels_;
-    double* out = columns_.Reserve(size * lanes);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const std::size_t given = lane < group.size() ? group[lane].length * channels_ : 0;
-      for (std::size_t i = 0; i < given; ++i) out[i * lanes + lane] = group[lane].values[i];
-      for (std::size_t i = given; i < size; ++i) out[i * lanes + lane] = kInfinity;
-    }
+    double* out = columns_.Reserve(size * LaneCount());
+    Dispatch([&](auto lanes) SPARE_KERNEL {
+      constexpr std::size_t W = lanes.value;
+      const double* from[W];
+      std::size_t common = size;
+      for (std::size_t lane = 0; lane < W; ++lane) {
+        const Series& series = group[lane < group.size() ? lane : 0];
+        from[lane] = series.values;
+        common = std::min(common, series.length * channels_);
+      }
+      for (std::size_t i = 0; i < common; ++i) {
+        SPARE_UNROLL
+        for (std::size_t lane = 0; lane < W; ++lane) out[i * W + lane] = from[lane][i];
+      }
+      for (std::size_t i = common; i < size; ++i) Reals<W>::All(kInfinity).Store(out + i * W);
+      for (std::size_t lane = 0; lane < group.size(); ++lane)
+        for (std::size_t i = common, end = group[lane].length * channels_; i < end; ++i)
+          out[i * W + lane] = from[lane][i];
+    });
   }
 
   /// Padding rows are minus infinity, which is infinitely far from the columns' padding too.

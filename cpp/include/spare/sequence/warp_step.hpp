@@ -38,50 +38,47 @@ inline std::size_t ColumnIn(std::ptrdiff_t column, std::size_t length) {
 /// Costs between a pass's rows and the columns, both stored a vector per element and channel.
 template <Terms Kind, bool Root, bool OneChannel>
 struct LaneCosts {
+  /// Whether one cell's cost is as cheap alone as with the rest of its column.
+  static constexpr bool kByCell = OneChannel;
+
   const double* rows;
   const double* columns;
   std::size_t channels;
 
-  template <std::size_t W, std::size_t R>
-  SPARE_INLINE void Load(std::size_t j, Reals<W> (&costs)[R]) const {
-    if constexpr (OneChannel) {
-      const auto column = Reals<W>::Load(columns + j * W);
-      SPARE_UNROLL
-      for (std::size_t r = 0; r < R; ++r) costs[r] = Reals<W>::Load(rows + r * W) - column;
-    } else {
-      SPARE_UNROLL
-      for (std::size_t r = 0; r < R; ++r) costs[r] = Reals<W>{};
-      for (std::size_t d = 0; d < channels; ++d) {
-        const auto column = Reals<W>::Load(columns + (j * channels + d) * W);
-        SPARE_UNROLL
-        for (std::size_t r = 0; r < R; ++r) {
-          const auto row = Reals<W>::Load(rows + (d * R + r) * W);
-          costs[r] = Term<Kind, false>::Add(costs[r], row, column, nullptr, d);
-        }
-      }
-    }
+  template <std::size_t W>
+  SPARE_INLINE Reals<W> AddCell(const Reals<W>& best, std::size_t r, std::size_t j) const {
+    const auto gap = Reals<W>::Load(rows + r * W) - Reals<W>::Load(columns + j * W);
+    if constexpr (Kind == Terms::kSquares) return MulAdd(gap, gap, best);
+    return best + Abs(gap);
   }
 
-  template <std::size_t W>
-  SPARE_INLINE static Reals<W> Add(const Reals<W>& best, const Reals<W>& cost) {
-    if constexpr (OneChannel && Kind == Terms::kSquares) return MulAdd(cost, cost, best);
-    if constexpr (OneChannel) return best + Abs(cost);
-    if constexpr (Root) return best + Sqrt(cost);
-    return best + cost;
+  template <std::size_t W, std::size_t R>
+  SPARE_INLINE void LoadColumn(std::size_t j, Reals<W> (&costs)[R]) const {
+    SPARE_UNROLL
+    for (std::size_t r = 0; r < R; ++r) costs[r] = Reals<W>{};
+    for (std::size_t d = 0; d < channels; ++d) {
+      const auto column = Reals<W>::Load(columns + (j * channels + d) * W);
+      SPARE_UNROLL
+      for (std::size_t r = 0; r < R; ++r) {
+        const auto row = Reals<W>::Load(rows + (d * R + r) * W);
+        costs[r] = Term<Kind, false>::Add(costs[r], row, column, nullptr, d);
+      }
+    }
+    if constexpr (Root) {
+      SPARE_UNROLL
+      for (std::size_t r = 0; r < R; ++r) costs[r] = Sqrt(costs[r]);
+    }
   }
 };
 
 /// Costs that another measure wrote: `rows[r][j]`.
 struct TableCosts {
+  static constexpr bool kByCell = true;
+
   const double* const* rows;
 
-  template <std::size_t R>
-  SPARE_INLINE void Load(std::size_t j, Reals<1> (&costs)[R]) const {
-    SPARE_UNROLL
-    for (std::size_t r = 0; r < R; ++r) costs[r] = {rows[r][j]};
-  }
-  SPARE_INLINE static Reals<1> Add(const Reals<1>& best, const Reals<1>& cost) {
-    return best + cost;
+  SPARE_INLINE Reals<1> AddCell(const Reals<1>& best, std::size_t r, std::size_t j) const {
+    return best + rows[r][j];
   }
 };
 
@@ -91,28 +88,48 @@ struct TableCosts {
 /// from the row above on, and gets the last column. If `Fenced`, `fence + (j - r)·W` is added to
 /// row r's cell in column j: infinity outside a lane's band, and otherwise 0.
 template <bool Fenced, std::size_t W, std::size_t R1, class Costs>
-SPARE_INLINE void WarpColumns(const Costs& costs, std::size_t first, std::size_t last, double* line,
+SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t last, double* line,
                               Reals<W> (&lefts)[R1], [[maybe_unused]] const double* fence) {
   constexpr std::size_t R = R1 - 1;
-  Reals<W> held[R1];  // a copy that the compiler can keep in registers
+  // Per row, the cell to the left of its next one, and the cell above that.
+  Reals<W> left[R], diagonal[R];
   SPARE_UNROLL
-  for (std::size_t r = 0; r <= R; ++r) held[r] = lefts[r];
-  for (std::size_t j = first; j < last; ++j) {
-    Reals<W> here[R];
-    costs.Load(j, here);
-    auto above = Reals<W>::Load(line + j * W);
-    SPARE_UNROLL
-    for (std::size_t r = 0; r < R; ++r) {
-      const auto before = Min(held[r], held[r + 1]);
-      held[r] = above;
-      above = Costs::Add(Min(before, above), here[r]);
-      if constexpr (Fenced) above = above + Reals<W>::Load(fence + (j - first) * W - r * W);
+  for (std::size_t r = 0; r < R; ++r) left[r] = lefts[r + 1], diagonal[r] = lefts[r];
+  const auto advance = [&](std::size_t r, std::size_t j, const auto& addCost) SPARE_KERNEL {
+    const auto above = r == 0 ? Reals<W>::Load(line + j * W) : left[r - 1];
+    left[r] = addCost(Min(Min(diagonal[r], left[r]), above));
+    if constexpr (Fenced) left[r] = left[r] + Reals<W>::Load(fence + (j - first) * W - r * W);
+    diagonal[r] = above;
+    if (r == R - 1) left[r].Store(line + j * W);
+  };
+  if constexpr (Costs::kByCell) {
+    // Each row runs one column behind the row above, so no cell of a step waits for another.
+    const auto step = [&](std::size_t t, bool ragged) SPARE_KERNEL {
+      SPARE_UNROLL
+      for (std::size_t i = 1; i <= R; ++i) {
+        const std::size_t r = R - i;
+        if (ragged && (t < first + r || t >= last + r)) continue;
+        advance(r, t - r,
+                [&](const auto& best) SPARE_KERNEL { return costs.AddCell(best, r, t - r); });
+      }
+    };
+    for (std::size_t t = first; t + 1 < last + R; ++t) {
+      if (t + 1 == first + R)
+        for (; t < last; ++t) step(t, false);
+      step(t, true);
     }
-    held[R] = above;
-    above.Store(line + j * W);
+  } else {
+    for (std::size_t j = first; j < last; ++j) {
+      Reals<W> here[R];
+      costs.LoadColumn(j, here);
+      SPARE_UNROLL
+      for (std::size_t r = 0; r < R; ++r)
+        advance(r, j, [&](const auto& best) SPARE_KERNEL { return best + here[r]; });
+    }
   }
+  lefts[0] = diagonal[0];
   SPARE_UNROLL
-  for (std::size_t r = 0; r <= R; ++r) lefts[r] = held[r];
+  for (std::size_t r = 0; r < R; ++r) lefts[r + 1] = left[r];
 }
 
 }  // namespace spare::detail

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <tuple>
 #include <vector>
 
 #include "spare/core/parameters.hpp"
+#include "spare/core/vector_exp.hpp"
 #include "spare/vector/vector_set.hpp"
 
 namespace spare {
@@ -103,6 +106,25 @@ class HyperbolicTangentKernel : public detail::DotKernel<HyperbolicTangentKernel
   auto Parameters() const { return std::tie(alpha_, beta_); }
 
   double OfProduct(double product) const { return std::tanh(alpha_ * product + beta_); }
+
+  template <class T>
+  Prepared PrepareSim(const SampleList<T>& samples) const {
+    const auto map = [alpha = alpha_.Value(), beta = beta_.Value()](Span<double> values) {
+      detail::Dispatch([=](auto lanes) SPARE_KERNEL {
+        using Reals = detail::Reals<lanes.value>;
+        for (std::size_t i = 0; i < values.size(); i += lanes) {
+          const auto x = Reals::LoadFirst(values.size() - i, &values[i]) * alpha + beta;
+          // (1 - e) / (1 + e) for e = exp(-2|x|), with the sign bit of x.
+          const auto e = detail::HalvingPower(Abs(x) * (2 / detail::kLn2));
+          const auto size = detail::BitCast<std::uint64_t>((Reals::All(1) - e) / (e + 1));
+          const auto sign = detail::BitCast<std::uint64_t>(x) & (std::uint64_t{1} << 63U);
+          detail::BitCast<double>(size | sign).StoreFirst(values.size() - i, &values[i]);
+        }
+      });
+    };
+    const auto products = detail::PrepareVectors(samples, {detail::Terms::kProducts});
+    return std::make_shared<detail::MappedSet>(products, map);
+  }
 
  private:
   RealParameter alpha_ = detail::Positive("HyperbolicTangentKernel: alpha", 2);

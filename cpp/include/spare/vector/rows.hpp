@@ -20,7 +20,7 @@ using IfContiguousReals =
 template <class R>
 void RequireFinite(const R& values, std::size_t sample) {
   double zero = 0;
-  for (const double value : values) zero += value - value;
+  for (const double value : values) zero += value * 0;
   if (zero == 0) return;
   std::size_t position = 0;
   for (const double value : values) {

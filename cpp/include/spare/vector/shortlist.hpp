@@ -17,15 +17,10 @@
 
 namespace spare::detail {
 
-/// A position in a block.
-struct Cell {
-  std::size_t row, column;
-};
-
 inline bool WorthShortlisting(const Block& block, std::size_t dimension) {
   constexpr std::size_t kLongest = 1U << 16U;  // beyond this the error margin rules nothing out
   const bool selective =
-      block.keep > 0 ? 8 * block.keep <= block.columns.size() : block.cutoffs != nullptr;
+      block.keep > 0 ? 8 * (block.keep + 2) <= block.columns.size() : block.cutoffs != nullptr;
   return selective && block.rows.size() >= 16 && dimension >= 4 && dimension <= kLongest;
 }
 

@@ -41,9 +41,11 @@ class VectorSet final : public PreparedSet {
     if (block.rows.size() < kPanelRows || block.columns.size() < 3)
       return FillPairs<Term>(others, EveryPair(block), block);
     if (formula_.terms == Terms::kSquares && WorthShortlisting(block, vectors_.Dimension())) {
-      const auto pairs = Shortlist(vectors_, others, formula_, block);
-      std::fill_n(block.values, block.Size(), kInfinity);
-      return FillPairs<Term>(others, pairs, block);
+      auto pairs = Shortlist(vectors_, others, formula_, block);
+      if (block.written == nullptr) std::fill_n(block.values, block.Size(), kInfinity);
+      FillPairs<Term>(others, pairs, block);
+      if (block.written != nullptr) *block.written = std::move(pairs);
+      return;
     }
     Dispatch([&](auto lanes) SPARE_KERNEL { FillPanels<Term, lanes.value>(others, block); });
   }

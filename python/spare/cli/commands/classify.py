@@ -14,7 +14,8 @@ from typing import Any
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure, settings_of
-from ..reading import add_read_arguments, read_samples
+from ..reading import add_read_arguments, read_samples, save_model
+from ..scheduler import add_scheduler_argument, chosen_client
 
 Labelled = tuple[Any, Any]
 
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_measure_arguments(parser, "the measure and the learner are searched too")
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result")
     parser.add_argument("--save", metavar="MODEL", help="write the tuned model to this file")
+    add_scheduler_argument(parser)
     add_read_arguments(parser)
 
 
@@ -41,8 +43,8 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
     from ...io.writing import require_new_output
 
-    if arguments.set and not arguments.measure:
-        raise ValueError("--set needs --measure")
+    if (arguments.set or arguments.scheduler) and not arguments.measure:
+        raise ValueError("--set and --scheduler need --measure")
     if arguments.save:
         paths = arguments.train, arguments.valid, arguments.test
         require_new_output(arguments.save, [path for path in paths if path])
@@ -59,7 +61,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
         if test:
             result |= {"test_samples": len(test[1]), "test_accuracy": search.score(*test)}
         if arguments.save:
-            spare.save(search.best_estimator_, arguments.save)
+            save_model(arguments, search.best_estimator_)
             result["saved"] = arguments.save
         if hasattr(search, "leaderboard_"):
             result["leaderboard"] = list(search.leaderboard_)
@@ -111,7 +113,8 @@ def _tuned(arguments: argparse.Namespace, train: Labelled, valid: Labelled | Non
     for name in settings_of(arguments):
         space = {k: v for k, v in space.items() if not f"{k}__".startswith(f"measure__{name}__")}
     search = spare.GeneticSearch(knn.set_params(**fixed), space, random_state=arguments.seed)
-    return search.fit(*train, validation=valid)
+    with chosen_client(arguments) as client:
+        return search.set_params(client=client).fit(*train, validation=valid)
 
 
 def _cross_validate(arguments: argparse.Namespace, data: Labelled) -> dict[str, Any]:

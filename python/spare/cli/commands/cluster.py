@@ -8,8 +8,7 @@ from typing import Any
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure
-from ..reading import add_read_arguments, read_samples
-from .predict import _names
+from ..reading import add_read_arguments, read_samples, sample_names, save_model
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,14 +51,14 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
         if arguments.k is not None:
             result["inertia"] = model.inertia_
         if arguments.save:
-            spare.save(model, arguments.save)
+            save_model(arguments, model)
     _, firsts, sizes = np.unique(labels, return_index=True, return_counts=True)
     result["clusters"] = len(sizes)
     if y is not None:
         from sklearn.metrics import adjusted_rand_score
 
         result["adjusted_rand_index"] = float(adjusted_rand_score(y, labels))
-    names = _names(X)
+    names = sample_names(X)
     if arguments.out:
         write_csv(arguments.out, [("sample", "cluster"), *zip(names, labels, strict=True)])
     result["groups"] = [

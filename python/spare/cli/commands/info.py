@@ -8,10 +8,13 @@ from typing import Any
 
 import spare
 
+from ..reading import add_read_arguments, read_samples
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the arguments."""
     parser.add_argument("path", nargs="?", help="a file or folder of samples")
+    add_read_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -22,7 +25,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
 
     from ..._samples import kind_of
 
-    X, y = spare.read(arguments.path)
+    X, y = read_samples(arguments, arguments.path)
     kind = kind_of(X)
     result: dict[str, Any] = {"kind": kind, "samples": len(X)}
     if y is not None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import spare
 
-from ..reading import add_read_arguments, read_samples
+from ..reading import add_read_arguments, read_samples, sample_names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,19 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", help="a file or folder of samples")
     parser.add_argument("--out", metavar="FILE", help="write the predictions as CSV")
     add_read_arguments(parser)
-
-
-def _names(X: Any) -> list[Any]:
-    """Name each sample by its text, by its own file, or else by its position."""
-    import os
-
-    if isinstance(X, list):
-        return X
-    sources = getattr(X, "sources", [])
-    if not sources or len(set(sources)) == 1 < len(sources):
-        return list(range(len(X)))
-    start = os.path.commonpath([os.path.dirname(source) for source in sources])
-    return [os.path.relpath(source, start) for source in sources]
 
 
 def _quality(model: Any, predicted: Any, y: Any) -> dict[str, float]:
@@ -62,9 +49,10 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
         raise ValueError(
             f"{arguments.model} holds a {type(model).__name__}, which does not predict"
         )
+    arguments.column_names = getattr(model, "column_names_", None)
     X, y = read_samples(arguments, arguments.path)
     predicted = np.asarray(model.predict(X))
-    columns = {"sample": _names(X), "prediction": predicted.tolist()}
+    columns = {"sample": sample_names(X), "prediction": predicted.tolist()}
     result: dict[str, Any] = {"model": type(model).__name__, "samples": len(X)}
     if y is not None:
         columns["class"] = y.tolist()

@@ -61,12 +61,6 @@ class Assignment {
   SPARE_INLINE static Bits<W> BitsOf(const Reals<W>& reals) {
     return BitCast<std::uint64_t>(reals);
   }
-  /// `Bits::All`, which GCC would build lane by lane.
-  template <std::size_t W>
-  SPARE_INLINE static Bits<W> Spread(std::uint64_t bits) {
-    if constexpr (W <= kBaselineLanes) return Bits<W>::All(bits);
-    return BitsOf(Reals<W>::All(BitCast<double>(Bits<1>{bits}).raw));
-  }
 
   void Grow(std::size_t columns) {
     capacity_ = 2 * columns;
@@ -150,8 +144,9 @@ class Assignment {
   SPARE_INLINE void Tag(std::size_t first, std::size_t columns, std::uint64_t busy) {
     static constexpr std::uint64_t kLanes[] = {0, 1, 2, 3, 4, 5, 6, 7};
     const auto lanes = Bits<W>::Load(kLanes);
-    const auto flags = (Bits<W>{Spread<W>(busy).raw >> lanes.raw} & 1) << LowestBit(taken_);
-    (lanes | Spread<W>(first) | flags | ShutFrom<W>(columns - first)).Store(tags_.data() + first);
+    const auto flags = (Bits<W>{Bits<W>::All(busy).raw >> lanes.raw} & 1) << LowestBit(taken_);
+    (lanes | Bits<W>::All(first) | flags | ShutFrom<W>(columns - first))
+        .Store(tags_.data() + first);
     Reals<W>::All(0).Store(prices_.data() + first);
   }
 
@@ -169,7 +164,7 @@ class Assignment {
     Index* rowOf = rowOf_.data();
     const std::uint64_t taken = taken_;
     const std::uint64_t value = (kShut >> 1U) & ~(2 * taken - 1);
-    const auto values = Spread<W>(value);
+    const auto values = Bits<W>::All(value);
     for (std::size_t c = 0; c < span; c += W) {
       Reals<W>::All(kInfinity).Store(distances + c);
       Bits<W>::Load(tags_.data() + c).Store(open + c);
@@ -182,7 +177,7 @@ class Assignment {
     for (;; ++step) {
       stepRows_[step] = row;
       const double* line = cells + row * stride;
-      const auto steps = Spread<W>(step);
+      const auto steps = Bits<W>::All(step);
       auto nearest = Reals<W>::All(kInfinity);
       for (std::size_t c = 0; c < span; c += W) {
         const auto through = Reals<W>::Load(line + c) - Reals<W>::Load(prices + c) + offset;
@@ -208,7 +203,7 @@ class Assignment {
       (Reals<W>::Load(prices + c) + change).Store(prices + c);
     }
     std::uint64_t* tags = tags_.data() + column / W * W;
-    (Bits<W>::Load(tags) | (ShutAt<W>(column % W) & Spread<W>(taken))).Store(tags);
+    (Bits<W>::Load(tags) | (ShutAt<W>(column % W) & Bits<W>::All(taken))).Store(tags);
     do {
       row = stepRows_[reachedAt_[column]];
       rowOf[column] = row;

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "spare/core/neighbours.hpp"
+#include "spare/core/random.hpp"
+
+namespace spare::detail {
+
+/// Each sample's nearest model.
+struct Membership {
+  std::vector<Neighbour> nearest;
+  /// If not empty, lower bounds on the distances to all other models. Then the distances in
+  /// `nearest`, and the cost, are only upper bounds.
+  std::vector<double> others;
+  std::vector<std::size_t> sizes;
+  double cost = 0;
+  std::uint64_t hash = 0;
+
+  template <class Modeller, class Rep>
+  void Assign(const Modeller& modeller, const std::vector<Rep>& models) {
+    nearest = modeller.Nearest(ListOf(models), modeller.All()).values;
+    others.clear();
+    Count(modeller, models.size());
+  }
+
+  /// `Assign` for models that have moved by `shifts` under a metric: it measures only the samples
+  /// that the triangle inequality leaves in doubt (Hamerly, 2010).
+  template <class Modeller, class Rep>
+  void Follow(const Modeller& modeller, const std::vector<Rep>& models,
+              const std::vector<double>& shifts) {
+    constexpr double kSlack = 1 + 1e-10;
+    const auto mover =
+        static_cast<std::size_t>(std::max_element(shifts.begin(), shifts.end()) - shifts.begin());
+    std::vector<double> rivals(shifts.size(), shifts[mover] * kSlack);
+    rivals[mover] = 0;
+    for (std::size_t c = 0; c < shifts.size(); ++c)
+      if (c != mover) rivals[mover] = std::max(rivals[mover], shifts[c] * kSlack);
+    others.resize(nearest.size());
+    std::vector<std::size_t> doubtful(nearest.size());
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < nearest.size(); ++i) {
+      nearest[i].distance += shifts[nearest[i].index];
+      others[i] -= rivals[nearest[i].index];
+      doubtful[count] = i;
+      count += nearest[i].distance * kSlack < others[i] ? 0 : 1;
+    }
+    const auto found = modeller.Nearest(ListOf(models), {doubtful.data(), count}, 2);
+    for (std::size_t r = 0; r < count; ++r) {
+      nearest[doubtful[r]] = found(r, 0);
+      others[doubtful[r]] = found.columns > 1 ? found(r, 1).distance / kSlack : kInfinity;
+    }
+    Count(modeller, models.size());
+    if (Empty() > 0) Assign(modeller, models);
+  }
+
+  template <class Modeller>
+  void Count(const Modeller& modeller, std::size_t clusters) {
+    sizes.assign(clusters, 0);
+    double total = 0;
+    std::uint64_t sum = 0;
+    std::uint64_t position = 0;
+    for (const Neighbour& sample : nearest) {
+      ++sizes[sample.index];
+      total += modeller.Cost(sample.distance);
+      sum += Scramble((++position << 24U) + sample.index);
+    }
+    cost = total;
+    hash = sum;
+  }
+
+  std::size_t Empty() const {
+    return static_cast<std::size_t>(std::count(sizes.begin(), sizes.end(), 0));
+  }
+  bool Beats(const Membership& other) const {
+    return std::make_tuple(other.sizes.size() - other.Empty(), cost) <
+           std::make_tuple(sizes.size() - Empty(), other.cost);
+  }
+
+  /// Gives each empty cluster the sample farthest from its model, while any is at a distance.
+  void Reseed() {
+    for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
+      if (sizes[cluster] > 0) continue;
+      Neighbour* farthest = nullptr;
+      for (Neighbour& sample : nearest)
+        if (sizes[sample.index] > 1 &&
+            sample.distance > (farthest != nullptr ? farthest->distance : 0))
+          farthest = &sample;
+      if (farthest == nullptr) return;
+      --sizes[farthest->index];
+      ++sizes[cluster];
+      *farthest = {0, cluster};
+    }
+  }
+
+  template <class Rep>
+  void DropEmpty(std::vector<Rep>& models) {
+    if (Empty() == 0) return;
+    std::vector<std::size_t> renumbered, keptSizes;
+    std::vector<Rep> kept;
+    for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
+      renumbered.push_back(kept.size());
+      if (sizes[cluster] == 0) continue;
+      kept.push_back(std::move(models[cluster]));
+      keptSizes.push_back(sizes[cluster]);
+    }
+    for (Neighbour& sample : nearest) sample.index = renumbered[sample.index];
+    models = std::move(kept);
+    sizes = std::move(keptSizes);
+  }
+};
+
+}  // namespace spare::detail
