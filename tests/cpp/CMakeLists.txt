@@ -3,7 +3,7 @@ target_link_libraries(check_main PUBLIC spare::spare)
 target_compile_options(check_main PUBLIC -Wall -Wextra)
 if(SPARE_SANITIZE)
   set(flags -fsanitize=${SPARE_SANITIZE} -fno-sanitize-recover=all)
-  target_compile_options(check_main PUBLIC ${flags})
+  target_compile_options(check_main PUBLIC ${flags} -O1)
   target_link_options(check_main PUBLIC ${flags})
 endif()
 

@@ -200,6 +200,17 @@ void CheckBatches(const Distance& distance, const std::vector<Numbered>& graphs)
         std::count_if(matrix.values.begin(), matrix.values.end(), within));
 }
 
+TEST(TheManualsExampleRuns) {
+  spare::VectorGraph g, h;
+  for (auto* graph : {&g, &h, &g, &h}) graph->AddVertex({1});
+  h.AddEdge(0, 1);
+  spare::BipartiteGED<spare::Euclidean, spare::Euclidean> ged;
+  ged.PEdgeInsertion() = ged.PEdgeDeletion() = 0.5;
+  ged.Refine() = true;
+  const spare::EditPath path = ged.Match(g, h);
+  CHECK(path.cost == 0.5);
+}
+
 }  // namespace
 
 TEST(AssignmentsAreOptimalByTheirDualSolution) {

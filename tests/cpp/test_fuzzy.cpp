@@ -68,6 +68,20 @@ void CheckSystem(const System& original, const Vector& x, double expected) {
   }
 }
 
+TEST(TheManualsExampleRuns) {
+  spare::FuzzySystem<spare::FuzzyAntecedent<spare::Gaussian>, spare::HyperplaneConsequent> system;
+  system.AntecedentAgent().StructureSetup({2, 1, 2, 0, 1});  // one input with two terms
+  system.AntecedentAgent().Membership(1).ParamSetup(3, 1);
+  system.RulesAgent().StructureSetup(2, 2, 2);
+  system.RulesAgent().RuleSetup(0, 1, {0, 1, 0, 0, 1, 0});  // μ0 implies β0
+  system.RulesAgent().RuleSetup(1, 1, {0, 1, 1, 0, 1, 1});  // μ1 implies β1
+  system.ConsequentAgent().StructureSetup({1, 2, 1, 2, 0, 1});
+  system.ConsequentAgent().HyperplaneSetup(1, {2, 1});  // 2x + 1; the other stays 0
+  std::vector<double> y(1);
+  system.Eval({1.5}, y);  // 2
+  CHECK_CLOSE(y[0], 2);
+}
+
 }  // namespace
 
 TEST(PiecewiseLinearInterpolatesAndJumps) {

@@ -27,10 +27,12 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_cpp_snippets_are_quoted_from_the_examples_that_ctest_runs(page):
-    examples = [" ".join(p.read_text("utf-8").split()) for p in ROOT.glob("examples/cpp/**/*.cpp")]
+def test_cpp_snippets_are_quoted_from_code_that_ctest_runs(page):
+    files = [*ROOT.glob("examples/cpp/*.cpp"), *ROOT.glob("tests/cpp/**/*.cpp")]
+    sources = ["".join(file.read_text("utf-8").split()) for file in files]
     for block in blocks(page, "cpp"):
-        assert any(" ".join(block.split()) in example for example in examples), block
+        code = "".join(re.sub("#include.*", "", block).split())
+        assert any(code in source for source in sources), block
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -51,6 +51,10 @@ class Measure(Parameters):
         values = self._own_params().values()
         return any(v._automatic() if isinstance(v, Measure) else is_auto(v) for v in values)
 
+    def _depends_on(self, samples: Any) -> bool:
+        """Tell whether these samples leave an automatic value anything to choose."""
+        return self._automatic()
+
     def _threads(self, n_jobs: int | None) -> int | None:
         """Threads only fight over the interpreter where a Python function does the work."""
         return 1 if n_jobs is None and self._calls_python() else n_jobs
@@ -88,7 +92,7 @@ class Measure(Parameters):
     def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
         """Return the measure in effect for two samples, and each as a data set of its own."""
         both = self._samples([a, b])
-        if "_fitted" not in self.__dict__ and self._automatic() and not _unlabelled(both):
+        if "_fitted" not in self.__dict__ and self._depends_on(both):
             raise ValueError(
                 f"{type(self).__name__} has automatic values, which one pair cannot fix: "
                 "call fit(X) first, or give every parameter"
@@ -226,12 +230,6 @@ class Function(Dissimilarity, Similarity):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         symmetric = flag("symmetric", self.symmetric)
         return _core.python_measure(self.function, role == "diss", symmetric)
-
-
-def _unlabelled(samples: Any) -> bool:
-    """Tell whether these are graphs without attributes, which leave "auto" nothing to choose."""
-    packed = getattr(samples, "_arrays", None)
-    return packed is not None and not packed.vertex_labels.names() + packed.edge_labels.names()
 
 
 def as_dissimilarity(given: Any, name: str = "measure") -> Dissimilarity:

@@ -48,9 +48,6 @@ class ArcKernel(OnGraphs):
             return RBFKernel(given, sigma="auto")
         return as_similarity(given, name)
 
-    def _automatic(self) -> bool:
-        return any(self._label_measure(name)._automatic() for name in self._defaults())
-
     def _resolve_label_measure(self, measure: Any, samples: Any) -> Measure:
         reach = [LABEL_REACH] if isinstance(measure, SigmaKernel) else []
         return measure._resolve(samples, *reach)
@@ -135,8 +132,8 @@ class TensorProduct(Measure):
             )
         return self.kernel or ProductKernel()
 
-    def _automatic(self) -> bool:
-        return self._arcs()._automatic()
+    def _depends_on(self, samples: GraphSet) -> bool:
+        return self._arcs()._depends_on(samples)
 
     def _samples(self, X: Any) -> GraphSet:
         return self._arcs()._samples(X)
@@ -249,8 +246,8 @@ class GraphCoverage(Dissimilarity, Similarity):
             raise ValueError("Give either product, or vertex and edge")
         return self.product
 
-    def _automatic(self) -> bool:
-        return self._product()._automatic()
+    def _depends_on(self, samples: GraphSet) -> bool:
+        return self._product()._depends_on(samples)
 
     def _pair_threads(self) -> int | None:
         return self._product()._pair_threads()

@@ -3,6 +3,7 @@
 
 #include "cases.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
+#include "spare/graph/similarity/weisfeiler_lehman.hpp"
 #include "spare/similarity/distance_kernels.hpp"
 #include "spare/supervised/dlib_svm.hpp"
 
@@ -26,6 +27,27 @@ struct Window {
     return a.size() <= b.size() + reach && b.size() <= a.size() + reach ? 1 : 0;
   }
 };
+
+using Molecule = spare::Graph<std::string, int>;
+
+std::string Classify(const std::vector<Molecule>& graphs, const std::vector<std::string>& labels,
+                     const Molecule& query) {
+  const spare::ThreadScope threads(0);  // every core
+  spare::DlibSvmClass<Molecule, spare::WeisfeilerLehman<>> svm;
+  svm.KernelFunction().Iterations() = 2;
+  svm.C() = 10;
+  svm.Learn(graphs.begin(), graphs.end(), labels.begin());
+  std::string label;
+  svm.Process(query, label);
+  return label;
+}
+
+TEST(TheManualsExampleRuns) {
+  std::vector<Molecule> graphs(2);
+  graphs[0].AddVertex("C");
+  graphs[1].AddVertex("O");
+  CHECK(Classify(graphs, {"carbon", "oxygen"}, graphs[1]) == "oxygen");
+}
 
 }  // namespace
 

@@ -26,14 +26,7 @@ class VectorSet final : public PreparedSet {
     SetWork(std::vector<float>(samples.size(), work));
   }
 
-  Filler Against(const PreparedSet& columns) const override {
-    const VectorRows& others = SameKind(*this, columns).vectors_;
-    if (Size() > 0 && others.Size() > 0)
-      RequireSameLength("Vectors", vectors_.Dimension(), others.Dimension());
-    return WithTerm(formula_, [&](auto term) -> Filler {
-      return [this, &others](const Block& block) { Fill<decltype(term)>(others, block); };
-    });
-  }
+  Filler Against(const PreparedSet& columns) const override;
 
  private:
   template <class Term>
@@ -130,6 +123,15 @@ class VectorSet final : public PreparedSet {
   VectorRows vectors_;
   VectorFormula formula_;
 };
+
+inline Filler VectorSet::Against(const PreparedSet& columns) const {
+  const VectorRows& others = SameKind(*this, columns).vectors_;
+  if (Size() > 0 && others.Size() > 0)
+    RequireSameLength("Vectors", vectors_.Dimension(), others.Dimension());
+  return WithTerm(formula_, [&](auto term) -> Filler {
+    return [this, &others](const Block& block) { Fill<decltype(term)>(others, block); };
+  });
+}
 
 template <class T>
 Prepared PrepareVectors(const SampleList<T>& samples, VectorFormula formula) {
