@@ -4,6 +4,8 @@ import kmedoids
 import numpy as np
 from aeon.clustering import TimeSeriesKMedoids
 from dtaidistance import dtw
+from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances
 
 import spare
 
@@ -47,6 +49,14 @@ def numpy_bsas(X, theta):
     return labels
 
 
+def numpy_updates(X):
+    mean, scatter = np.zeros(X.shape[1]), np.eye(X.shape[1])
+    for count, x in enumerate(X, 1):
+        gap = x - mean
+        mean += gap / count
+        scatter += np.outer(gap, x - mean)
+
+
 def run(bench):
     rng = np.random.default_rng(14)
     min_sod(bench, shapes(rng, 2000, 64, 8), 8)
@@ -56,4 +66,19 @@ def run(bench):
     bsas = spare.Bsas(6, scheme="basic", n_jobs=1)
     same = np.testing.assert_array_equal
     bench.versus("Bsas, 10,000 × 8", lambda: bsas.fit(X).labels_, baseline, same=same)
+    for model in spare.Mahalanobis(), spare.Rlse():
+        peers = {"a NumPy update per sample": lambda: numpy_updates(X[:2000])}
+        work = f"{type(model).__name__}, absorb and compare 2,000 × 8"
+        bench.versus(work, lambda m=model: m.fit(X[:2000], 1).distances(X[:2000], 1), peers)
+    y = X[:, 0] > 0
+    sklearn = lambda: KMeans(8, tol=0, random_state=0).fit(X).predict(X)
+    for kind in spare.Scbc, spare.Ucbc:
+        model = kind(spare.Kmeans(8, n_jobs=1), random_state=0)
+        peers = {"scikit-learn's k-means": sklearn}
+        bench.versus(
+            f"{kind.__name__}, fit and predict", lambda m=model: m.fit(X, y).predict(X), peers
+        )
+    embedding = spare.DissimilarityRepr(n_jobs=1).fit(X[:500])
+    peers = {"scikit-learn": lambda: pairwise_distances(X, X[:500])}
+    bench.versus("DissimilarityRepr, transform", lambda: embedding.transform(X), peers)
     bench.versus("Rlrpa, 10,000 × 8", lambda: spare.Rlrpa(6, n_jobs=1).fit(X), baseline)

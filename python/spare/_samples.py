@@ -114,6 +114,8 @@ def kind_of(X: Any) -> str:
     """Tell whether X holds "graphs", "strings", "sequences" or "vectors"."""
     if isinstance(X, PackedSet):
         return X.kind
+    if isinstance(X, Iterator):
+        raise ValueError("Expected a list of samples, not an iterator: pass list(X)")
     if not isinstance(X, list | tuple) and getattr(X, "ndim", 2) == 2:
         return "vectors"
     samples = as_objects(X)

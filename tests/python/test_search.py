@@ -135,6 +135,12 @@ def test_auto_class_repeats_and_its_best_score_is_its_models():
     assert {row["learner"] for row in first.leaderboard_} >= {"k-NN", "SVM on dissimilarities"}
 
 
+def test_auto_class_leaves_out_svms_for_a_score_on_probabilities():
+    X = np.arange(40.0)[:, None]
+    model = AutoClass(budget=1, scoring="neg_log_loss", random_state=0).fit(X, X[:, 0] > 19)
+    assert model.predict_proba([[0]]).tolist() == [[1, 0]]
+
+
 def test_auto_approx_learns_a_property_of_strings():
     rng = np.random.default_rng(0)
     X = ["".join(rng.choice(list("ab"), n)) for n in rng.integers(1, 15, 120)]

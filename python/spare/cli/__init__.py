@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from .output import one_line, table
+from .._tables import one_line, table
 
 
 class _Parser(argparse.ArgumentParser):

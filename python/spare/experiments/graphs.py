@@ -44,7 +44,7 @@ def _accuracies(measure: Any, splits: list[Any], evaluations: int, seed: int) ->
         pop_size=8,
         random_state=seed,
     )
-    knn = search.fit(*train, validation=valid).best_estimator_
+    knn = search.fit(train[0], train[1], valid).best_estimator_
     return [knn.set_params(k=k).score(*test) for k in KS]
 
 

@@ -46,7 +46,7 @@ def _rows_done(path: str, identity: str, shape: tuple[int, int]) -> tuple[Any, i
         same, matrix = True, None
     if not same:
         raise ValueError(f"{path} was begun with other samples or parameters; {advice}")
-    if matrix is None or (matrix.shape, matrix.dtype) != (shape, np.float64):
+    if matrix is None or (matrix.shape, matrix.dtype) != (shape, np.dtype(np.float64)):
         raise ValueError(f"The unfinished work on {path} is damaged; {advice}")
     return np.lib.format.open_memmap(f"{path}.partial", "r+"), done
 

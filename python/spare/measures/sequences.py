@@ -151,7 +151,7 @@ class Dtw(OnSequences):
             element is not None and vars(element).get("weights") is not None
         ):
             return None
-        return _PLAIN_SUMS[kind] or {1: (False, False), 2: (True, True)}.get(real("p", element.p))
+        return _PLAIN_SUMS[kind] or {1: (False, False), 2: (True, True)}.get(element.p)
 
     def _space(self, samples: SequenceSet) -> Space:
         lengths = samples.lengths

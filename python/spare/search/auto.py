@@ -10,12 +10,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin, clone, is_classifier
+from sklearn.metrics import get_scorer
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from .._jobs import ProgressBar, thread_count
 from .._parameters import flag, real, seed_of
 from .._samples import Integers, join, kind_of, take
-from ..cli.output import table
+from .._tables import table
 from ..learners.base import checked_samples, checked_targets
 from ..learners.knn import KnnApprox, KnnClass
 from ..learners.svm import Svm, SvmApprox, SvmClass
@@ -138,7 +139,7 @@ class AutoSearch(Delegating):
         self.n_jobs = n_jobs
 
     def _model(self) -> Any:
-        return None
+        return None  # which methods the winner has is not known beforehand
 
     def fit(self, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> Self:
         """Search on the `validation` pair (X, y), or else by cross-validation; return self."""
@@ -223,7 +224,8 @@ class AutoSearch(Delegating):
         heads = Heads(self._knn(n_jobs=self.n_jobs), self._svm(n_jobs=self.n_jobs), seed)
         pool = ThreadPoolExecutor(thread_count(self.n_jobs))
         try:
-            futures = [pool.submit(job) for job in list(heads.jobs(finalists))]
+            jobs = heads.jobs(finalists, machines=not _needs_probabilities(self.scoring))
+            futures = [pool.submit(job) for job in list(jobs)]
             entries = []
             for future in futures:
                 entries.append(future.result())
@@ -232,6 +234,12 @@ class AutoSearch(Delegating):
             pool.shutdown(wait=False, cancel_futures=True)
         # The measures were tuned under k-NN on this very data, so on a tie it is the weaker claim.
         return sorted(entries, key=lambda e: (-e.score, e.learner == "k-NN", -e.margin))
+
+
+def _needs_probabilities(scoring: Any) -> bool:
+    """An SVM gives none."""
+    method = getattr(get_scorer(scoring), "_response_method", None)
+    return method == "predict_proba"
 
 
 def _advance(contender: Contender, seconds: float, most: int) -> None:

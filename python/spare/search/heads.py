@@ -71,19 +71,20 @@ class Heads:
         self._svm = svm
         self._seed = seed
 
-    def jobs(self, finalists: Sequence[Finalist]) -> Iterator[Callable[[], Entry]]:
-        """Yield the jobs, which may run on several threads."""
+    def jobs(self, finalists: Sequence[Finalist], machines: bool) -> Iterator[Callable[[], Entry]]:
+        """Yield the jobs, which may run on several threads; with SVMs only if `machines`."""
+        yield from map(self._neighbours, finalists)
+        if not machines:
+            return
         for finalist in finalists:
-            yield self._neighbours(finalist)
             yield from self._kernel_machines(finalist)
-            if finalist.candidate.measure._kind != "vectors":
-                yield from self._embedded([finalist])
-        alike = [
-            f for f in finalists if repr(f.candidate.steps) == repr(finalists[0].candidate.steps)
-        ]
-        for count in (
-            range(2, len(alike) + 1) if alike[0].candidate.measure._kind != "vectors" else ()
-        ):
+        if finalists[0].candidate.measure._kind == "vectors":
+            return
+        for finalist in finalists:
+            yield from self._embedded([finalist])
+        steps = repr(finalists[0].candidate.steps)
+        alike = [finalist for finalist in finalists if repr(finalist.candidate.steps) == steps]
+        for count in range(2, len(alike) + 1):
             yield from self._embedded(alike[:count])
 
     def _job(

@@ -77,7 +77,7 @@ class CentralRule {
     });
     Random random(seed_);
     std::vector<std::size_t> picked;
-    while (picked.size() < k) picked.push_back(DrawNew(weights, picked, random));
+    while (picked.size() < k) picked.push_back(DrawNew(1, weights, picked, random)[0]);
     return picked;
   }
 

@@ -37,14 +37,22 @@ class Seeding {
   }
 };
 
-/// Draws a position that has not been picked, in proportion to its weight: an infinite weight
-/// beats all finite ones, and if all are 0 the draw is uniform.
-inline std::size_t DrawNew(std::vector<double> weights, Indices picked, Random& random) {
+/// Draws `count` times among the positions that have not been picked, in proportion to the weights:
+/// an infinite weight beats all finite ones, and if all are 0 the draws are uniform.
+inline std::vector<std::size_t> DrawNew(std::size_t count, std::vector<double> weights,
+                                        Indices picked, Random& random) {
   for (const std::size_t i : picked) weights[i] = 0;
   const double most = *std::max_element(weights.begin(), weights.end());
   for (double& weight : weights) weight = weight == most ? 1 : weight / most;
   for (const std::size_t i : picked) weights[i] = 0;
-  return random.Pick(weights);
+  std::partial_sum(weights.begin(), weights.end(), weights.begin());
+  std::vector<std::size_t> drawn(count);
+  for (std::size_t& position : drawn) {
+    const double target = (1 - random.Uniform()) * weights.back();
+    position = static_cast<std::size_t>(std::lower_bound(weights.begin(), weights.end(), target) -
+                                        weights.begin());
+  }
+  return drawn;
 }
 
 }  // namespace detail
@@ -88,8 +96,7 @@ class KmeansPlusPlus : public detail::Seeding<KmeansPlusPlus> {
     std::vector<std::size_t> picked;
     const auto tries = static_cast<std::size_t>(2 + std::log(static_cast<double>(k)));
     while (picked.size() < k) {
-      std::vector<std::size_t> candidates(picked.empty() ? 1 : tries);
-      for (std::size_t& candidate : candidates) candidate = detail::DrawNew(costs, picked, random);
+      const auto candidates = detail::DrawNew(picked.empty() ? 1 : tries, costs, picked, random);
       const auto models = modeller.OfEach(candidates);
       Table<double> table = modeller.Distances(ListOf(models));
       std::vector<double> totals(table.columns);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 #include <cmath>
 #include <cstddef>
 #include <functional>
@@ -17,6 +16,7 @@
 #include "spare/core/matrix.hpp"
 #include "spare/core/pack.hpp"
 #include "spare/core/prepared.hpp"
+#include "spare/core/smallest.hpp"
 #include "spare/core/tiling.hpp"
 
 namespace spare {
@@ -39,14 +39,7 @@ SPARE_INLINE double KeptBelow(const double* row, std::size_t width, std::size_t 
   if (keep == 0 || keep > W || width < W) return kInfinity;
   auto least = Reals<W>::Load(row);
   for (std::size_t c = W; c + W <= width; c += W) least = Min(Reals<W>::Load(row + c), least);
-  if (keep == 1) return Least(least);
-  // A lane's value will do if that many lanes are not above it.
-  double limit = kInfinity;
-  for (std::size_t lane = 0; lane < W; ++lane) {
-    const std::bitset<W> below(NotAbove(least, Reals<W>::All(least[lane])));
-    limit = std::min(limit, below.count() >= keep ? least[lane] : kInfinity);
-  }
-  return limit;
+  return KthLane(least, keep);
 }
 
 /// Fills a block, and returns at least the cells that it needs.

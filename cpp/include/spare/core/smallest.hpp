@@ -1,11 +1,28 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <cstddef>
 #include <limits>
 #include <vector>
 
+#include "spare/core/pack.hpp"
+
 namespace spare::detail {
+
+/// The k-th smallest lane, for k from 1 to the number of lanes. If the lanes are the minima of the
+/// parts of a row, at least k of the row's values are not above it.
+template <class T, std::size_t N>
+SPARE_INLINE T KthLane(const Pack<T, N>& lanes, std::size_t k) {
+  if (k == 1) return Least(lanes);
+  T kth = std::numeric_limits<T>::infinity();
+  SPARE_UNROLL
+  for (std::size_t lane = 0; lane < N; ++lane) {
+    const std::bitset<N> notAbove(NotAbove(lanes, Pack<T, N>::All(lanes[lane])));
+    kth = std::min(kth, notAbove.count() >= k ? lanes[lane] : kth);
+  }
+  return kth;
+}
 
 /// Tracks the k-th smallest of the values offered: the limit that `Block::keep` sets on a row.
 template <class T>

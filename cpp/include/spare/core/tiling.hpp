@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include "spare/core/monitor.hpp"
@@ -89,18 +92,35 @@ class Tiling {
     Axis() = default;
     Axis(const PreparedSet& set, Indices chosen, std::size_t window)
         : places(AllIndices(chosen.size())) {
-      const auto lighter = [&, work = set.Work().data()](std::size_t a, std::size_t b) {
-        return work[chosen[a]] < work[chosen[b]];
-      };
-      for (std::size_t first = 0; first < places.size(); first += window) {
-        const auto part = Span<std::size_t>(places).Slice(first, window);
-        if (!std::is_sorted(part.begin(), part.end(), lighter))
-          std::stable_sort(part.begin(), part.end(), lighter);
-      }
+      for (std::size_t first = 0; first < places.size(); first += window)
+        SortByWork(Span<std::size_t>(places).Slice(first, window), set.Work().data(), chosen);
       samples.reserve(places.size());
       for (const std::size_t place : places) samples.push_back(chosen[place]);
     }
   };
+
+  /// A stable radix sort on the leading bits of the work, which is exact to a part in 256.
+  static void SortByWork(Span<std::size_t> places, const float* work, Indices chosen) {
+    std::uint16_t keys[kWindow], from[kWindow], to[kWindow];
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, work + chosen[places[i]], sizeof bits);
+      keys[i] = static_cast<std::uint16_t>(bits >> 15U);
+      from[i] = static_cast<std::uint16_t>(i);
+    }
+    if (std::is_sorted(keys, keys + places.size())) return;
+    const auto pass = [&](const std::uint16_t* in, std::uint16_t* out, unsigned shift) {
+      std::uint16_t starts[257] = {};
+      for (std::size_t i = 0; i < places.size(); ++i) ++starts[(keys[i] >> shift & 255U) + 1];
+      std::partial_sum(starts, starts + 256, starts);
+      for (std::size_t i = 0; i < places.size(); ++i)
+        out[starts[keys[in[i]] >> shift & 255U]++] = in[i];
+    };
+    pass(from, to, 0);
+    pass(to, from, 8);
+    const std::size_t first = places[0];
+    for (std::size_t i = 0; i < places.size(); ++i) places[i] = first + from[i];
+  }
 
   static double TotalWork(const PreparedSet& set, Indices chosen) {
     double total = 0;

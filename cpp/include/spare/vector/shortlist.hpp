@@ -131,13 +131,14 @@ class Shortlister {
     const auto bound = [&](std::size_t c, float share) SPARE_KERNEL {
       return MulAdd(P::Load(products + c), P::All(-2), P::Load(norms + c) * share);
     };
-    if (block_.keep == 1) {
+    const bool byLanes = block_.keep > 0 && 2 * block_.keep <= P::kLanes + 1;
+    if (byLanes && limit > std::numeric_limits<float>::max()) {
       P least = P::All(limit);
       for (std::size_t c = 0; c < width; c += P::kLanes)
         least = Min(bound(c, 1 + margin_) + rowSpread, least);
-      limit = Least(least);
+      limit = KthLane(least, block_.keep);
     }
-    uppers_.Reset(block_.keep > 1 ? block_.keep : 0);
+    uppers_.Reset(byLanes ? 0 : block_.keep);
     passed_.clear();
     for (std::size_t first = 0; first < width; first += P::kLanes) {
       const P lower = bound(first, 1 - margin_);
