@@ -12,15 +12,6 @@ struct ArcKernel {
   std::string combination;
   Measure source, target, edge;
 
-  /// Calls `use` with the tensor product under this kernel.
-  template <class Use>
-  auto WithProduct(const Use& use) const {
-    if (combination == "product") return use(Product<ProductKernel>());
-    if (combination == "min") return use(Product<MinKernel>());
-    return use(Product<AvgKernel>());
-  }
-
- private:
   template <template <class, class, class> class Kernel>
   auto Product() const {
     TensorProduct<Kernel<Measure, Measure, Measure>> product;
@@ -28,6 +19,14 @@ struct ArcKernel {
     product.KernelAgent().Kernel2Agent() = target;
     product.KernelAgent().Kernel3Agent() = edge;
     return product;
+  }
+
+  /// Calls `use` with the tensor product under this kernel.
+  template <class Use>
+  auto WithProduct(const Use& use) const {
+    if (combination == "product") return use(Product<ProductKernel>());
+    if (combination == "min") return use(Product<MinKernel>());
+    return use(Product<AvgKernel>());
   }
 };
 

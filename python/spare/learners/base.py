@@ -25,7 +25,10 @@ def checked_samples(estimator: Any, measure: Measure, X: Any, fitting: bool) -> 
     if fitting:
         for stale in ("n_features_in_", "feature_names_in_"):
             vars(estimator).pop(stale, None)
-    if measure._kind == "vectors":
+    plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+    if measure._kind == "vectors" and plain and fitting:
+        estimator.n_features_in_ = X.shape[1]  # all that scikit-learn's slow check would do
+    elif measure._kind == "vectors":
         if (isinstance(X, list | tuple) and len(X) and np.ndim(X[0])) or hasattr(X, "as_matrix"):
             X = measure._samples(X)  # its messages name the sample
         X = validate_data(estimator, X, reset=fitting, ensure_all_finite=False)

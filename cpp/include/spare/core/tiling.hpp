@@ -55,9 +55,9 @@ class Tiling {
       height = std::max(2 * pairsPerTile / std::min<double>(columnCount, kWindow),
                         std::min(rowCount / 16, 16.0));
     // A tile that spans a whole window is written out in order.
-    if (need == Need::kEveryPair && 2 * pairsPerTile >= kTileRows / 2 * kWindow &&
+    if (need == Need::kEveryPair && 2 * pairsPerTile >= kWideTileRows * kWindow &&
         2 * columns.size() > kWindow)
-      height = kTileRows / 2;
+      height = kWideTileRows;
     height_ = PowerOfTwoBelow(height, 1, kTileRows);
     const double width = 2 * pairsPerTile / std::min(rowCount, static_cast<double>(height_));
     width_ = PowerOfTwoBelow(width, std::max(kLeastTileColumns, triangle_ ? height_ : 0), kWindow);
@@ -82,6 +82,7 @@ class Tiling {
  private:
   static constexpr std::size_t kWindow = 1024;
   static constexpr std::size_t kTileRows = 256;
+  static constexpr std::size_t kWideTileRows = 128;
   static constexpr std::size_t kLeastTileColumns = 32;
   static constexpr double kLeastTaskNanoseconds = 2e5;
   static constexpr double kEnoughTasks = 256;
@@ -111,10 +112,11 @@ class Tiling {
     if (std::is_sorted(keys, keys + places.size())) return;
     const auto pass = [&](const std::uint16_t* in, std::uint16_t* out, unsigned shift) {
       std::uint16_t starts[257] = {};
-      for (std::size_t i = 0; i < places.size(); ++i) ++starts[(keys[i] >> shift & 255U) + 1];
+      for (std::size_t i = 0; i < places.size(); ++i)
+        ++starts[(unsigned{keys[i]} >> shift & 255U) + 1];
       std::partial_sum(starts, starts + 256, starts);
       for (std::size_t i = 0; i < places.size(); ++i)
-        out[starts[keys[in[i]] >> shift & 255U]++] = in[i];
+        out[starts[unsigned{keys[in[i]]} >> shift & 255U]++] = in[i];
     };
     pass(from, to, 0);
     pass(to, from, 8);
