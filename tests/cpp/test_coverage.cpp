@@ -57,13 +57,14 @@ struct Cauchy {
   }
 };
 
-/// No labels, reals, codes, all mixed with missing values, and a user's kernel.
+/// A user's kernel, no labels, reals, codes, all mixed with missing values, and reals that repeat.
 std::vector<Kernel> Kernels() {
-  std::vector<RBFKernel<Attributes<Label>>> rbf(4, RBFKernel<Attributes<Label>>(0.8));
+  std::vector<RBFKernel<Attributes<Label>>> rbf(5, RBFKernel<Attributes<Label>>(0.8));
   rbf[1].DissAgent().Add(&Label::position, Euclidean{});
   rbf[2].DissAgent().Add(&Label::symbol, Delta{});
   rbf[3].DissAgent().Add(&Label::position, Euclidean{}, 0.3).Add(&Label::symbol, Delta{}, 2);
   rbf[3].DissAgent().Add(&Label::charge, Euclidean{});
+  rbf[4].DissAgent().Add(&Label::symbol, Euclidean{});
   std::vector<Kernel> kernels{Kernel::OfSim(Cauchy{})};
   for (const auto& kernel : rbf) kernels.push_back(Kernel::OfSim(kernel));
   return kernels;
@@ -129,6 +130,7 @@ TEST(CoverageEqualsTheFormulaForEveryKindOfLabel) {
     for (std::size_t e = 0; e < kernels.size(); ++e)
       CheckCoverage<ProductKernel>(kernels[v], kernels[v], kernels[e], (v + e) % 2 == 0 ? 0 : 0.7);
   CheckCoverage<ProductKernel>(kernels[2], kernels[2], kernels[3], 3, 10);
+  CheckCoverage<ProductKernel>(kernels[2], kernels[2], kernels[5], 0, 10);
 }
 
 TEST(CoverageTakesOtherKernelsOnArcs) {

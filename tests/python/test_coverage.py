@@ -91,6 +91,7 @@ VERTEX_KERNELS = {
 EDGE_KERNELS = {
     "none": (None, one),
     "real": (rbf("w", Euclidean(), 0.8), bell("w", 0.8)),
+    "repeating": (rbf("bond", Euclidean(), 0.8), bell("bond", 0.8)),
     "discrete": (rbf("bond", Delta(), 0.6), equal("bond", 0.6)),
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -82,12 +83,15 @@ class Measure(Parameters):
         self._changed()
         super().__setattr__(name, value)
 
-    def __getattr__(self, name: str) -> Any:
-        if name.endswith("_") and name[:-1] in self._defaults():
-            if "_fitted" in self.__dict__:
-                return getattr(self._fitted, name[:-1])
-            raise AttributeError(f"{name} is set by fit")
-        raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+    def __init_subclass__(cls) -> None:
+        for name in cls._defaults():
+            value_in_effect = functools.partial(Measure._fitted_value, name=name)
+            setattr(cls, f"{name}_", property(value_in_effect, doc=f"`{name}` as `fit` fixed it."))
+
+    def _fitted_value(self, name: str) -> Any:
+        if "_fitted" not in self.__dict__:
+            raise AttributeError(f"{name}_ is set by fit")
+        return getattr(self.__dict__["_fitted"], name)
 
     def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
         """Return the measure in effect for two samples, and each as a data set of its own."""

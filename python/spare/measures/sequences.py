@@ -14,7 +14,7 @@ from .._ranges import Choice, Space, around
 from .._samples import Vocabulary, as_objects, offsets_of
 from ..sequences import SequenceSet, as_sequences
 from .base import Dissimilarity, Role, as_dissimilarity
-from .vectors import Euclidean, Minkowski, ModuleDistance, SquaredEuclidean
+from .vectors import Euclidean, Minkowski, ModuleDistance, SquaredEuclidean, Weighted
 
 _PLAIN_SUMS: dict[type, tuple[bool, bool] | None] = {
     type(None): (True, True),
@@ -50,7 +50,10 @@ class OnSequences(Dissimilarity):
         return SequenceSet._of(elements, offsets_of(list(map(len, sequences))))
 
     def _elements(self, samples: SequenceSet) -> Any:
-        return self._element()._samples(samples._elements)
+        element = self._element()
+        if isinstance(element, Weighted):
+            return samples._rows()  # checked already
+        return element._samples(samples._elements)
 
     def _resolve(self, samples: SequenceSet) -> Self:
         return self._replace(element=self._element()._resolve(self._elements(samples)))

@@ -142,7 +142,7 @@ class SeriesSet final : public PreparedSet {
   }
 
   struct Candidate {
-    Envelope::Estimate estimate;
+    float guess;
     std::size_t column;
   };
 
@@ -153,34 +153,27 @@ class SeriesSet final : public PreparedSet {
     const auto [shortest, longest] = std::minmax_element(columns.begin(), columns.end(), shorter);
     std::fill_n(block.values, block.Size(), kInfinity);
     Envelope envelope;
-    std::vector<Candidate> candidates;
+    std::vector<Candidate> candidates(columns.size());
+    const std::size_t few =
+        block.keep > 0 ? std::min(columns.size(), RoundUp(block.keep, kMostLanes)) : 0;
     for (std::size_t r = 0; r < rows.size(); ++r) {
       const Series row = rows[r];
       Band band(rule_.window, row.length, longest->length);
       band.low = Band(rule_.window, row.length, shortest->length).low;
       envelope.Surround(row, channels_, band, longest->length);
-      candidates.clear();
       Dispatch([&](auto lanes) SPARE_KERNEL {
-        for (std::size_t c = 0; c < columns.size(); ++c) {
-          auto estimate = envelope.Of<lanes.value>(columns[c], warp.Squares());
-          // The root of a sum is at most the sum of the roots.
-          if (warp.Root()) estimate.bound = std::sqrt(estimate.bound);
-          estimate.bound *= (1 - 1e-9) / rule_.Divisor(row.length, columns[c].length);
-          if (!(estimate.bound > block.Cutoff(r))) candidates.push_back({estimate, c});
-        }
+        for (std::size_t c = 0; c < columns.size(); ++c)
+          candidates[c] = {few > 0 ? envelope.Guess<lanes.value>(columns[c]) : 0, c};
       });
-      const auto likelier = [](const Candidate& a, const Candidate& b) {
-        return a.estimate.guess < b.estimate.guess;
-      };
-      const auto few = std::min(candidates.size(), block.keep > 0 ? 4 * (block.keep + 7) : 0);
       std::partial_sort(candidates.data(), candidates.data() + few,
-                        candidates.data() + candidates.size(), likelier);
-      Try(warp, row, columns, candidates, block, r);
+                        candidates.data() + columns.size(),
+                        [](const Candidate& a, const Candidate& b) { return a.guess < b.guess; });
+      Try(warp, envelope, row, columns, candidates, block, r);
       Checkpoint();
     }
   }
 
-  void Try(SeriesWarp& warp, Series row, Span<const Series> columns,
+  void Try(SeriesWarp& warp, const Envelope& envelope, Series row, Span<const Series> columns,
            const std::vector<Candidate>& candidates, const Block& block, std::size_t r) const {
     Smallest<double> found;
     found.Reset(block.keep);
@@ -189,16 +182,22 @@ class SeriesSet final : public PreparedSet {
       Series group[kMostLanes];
       std::size_t places[kMostLanes];
       double limits[kMostLanes];
-      std::fill_n(limits, kMostLanes, -1.0);  // spare lanes keep no cell alive
       double totals[kMostLanes];
       std::size_t count = 0;
-      for (; next < candidates.size() && count < LaneCount(); ++next) {
-        if (candidates[next].estimate.bound > cutoff) continue;
-        group[count] = columns[places[count] = candidates[next].column];
-        limits[count] = rule_.Limit(cutoff, row.length, group[count].length);
-        ++count;
-      }
+      Dispatch([&](auto lanes) SPARE_KERNEL {
+        for (; next < candidates.size() && count < lanes; ++next) {
+          const Series column = columns[candidates[next].column];
+          const double limit = rule_.Limit(cutoff, row.length, column.length);
+          group[count] = column;
+          places[count] = candidates[next].column;
+          limits[count] = limit;
+          // The root of a sum is at most the sum of the roots.
+          const double bound = warp.Root() ? limit * limit : limit;
+          count += envelope.Exceeds<lanes.value>(column, warp.Squares(), bound) ? 0 : 1;
+        }
+      });
       if (count == 0) break;
+      std::fill(limits + count, limits + kMostLanes, -1.0);  // spare lanes keep no cell alive
       warp.Lay({group, count});
       warp.Against(row, cutoff < kInfinity ? limits : nullptr, totals);
       for (std::size_t lane = 0; lane < count; ++lane)

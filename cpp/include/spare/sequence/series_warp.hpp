@@ -97,7 +97,8 @@ class SeriesWarp {
       } else if (count_ == 1) {
         InLanes<1, 4, Costs>(row, only_.values, {&only_.length, 1}, limits, out);
       } else {
-        InLanes<W, WarpRows(W), Costs>(row, columns_.data(), {lengths_, count_}, limits, out);
+        InLanes<W, WarpRows<Costs>(W), Costs>(row, columns_.data(), {lengths_, count_}, limits,
+                                              out);
       }
     });
   }
@@ -119,7 +120,7 @@ class SeriesWarp {
   /// One pair: each lane takes a stripe of the columns, one pass behind the lane before it.
   template <std::size_t W, class Costs>
   SPARE_INLINE double Striped(Series row) {
-    constexpr std::size_t R = WarpRows(W);
+    constexpr std::size_t R = WarpRows<Costs>(W);
     const std::size_t width = DivideUp(only_.length, W);
     const std::size_t used = DivideUp(only_.length, width);
     Series stripes[W];

@@ -11,8 +11,12 @@
 
 namespace spare::detail {
 
-/// A pass takes this many rows through the columns, which keeps as many cells in flight.
-constexpr std::size_t WarpRows(std::size_t lanes) { return lanes == 8 ? 8 : 4; }
+/// A pass takes this many rows through the columns, which keeps as many cells in flight. Costs
+/// over several channels keep the processor busy with fewer.
+template <class Costs>
+constexpr std::size_t WarpRows(std::size_t lanes) {
+  return lanes == 8 && Costs::kByCell ? 8 : 4;
+}
 
 /// The allowed values of column - row: the window, widened on one side by the gap in length.
 struct Band {
@@ -113,7 +117,14 @@ SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t 
                 [&](const auto& best) SPARE_KERNEL { return costs.AddCell(best, r, t - r); });
       }
     };
-    for (std::size_t t = first; t + 1 < last + R; ++t) {
+    // That takes R - 1 more steps, which a short run of columns does not repay.
+    const bool skewed = !Fenced && last - first >= 4 * R;
+    for (std::size_t j = first; j < last && !skewed; ++j) {
+      SPARE_UNROLL
+      for (std::size_t r = 0; r < R; ++r)
+        advance(r, j, [&](const auto& best) SPARE_KERNEL { return costs.AddCell(best, r, j); });
+    }
+    for (std::size_t t = first; t + 1 < last + R && skewed; ++t) {
       if (t + 1 == first + R)
         for (; t < last; ++t) step(t, false);
       step(t, true);

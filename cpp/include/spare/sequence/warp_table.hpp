@@ -100,9 +100,6 @@ class WarpTable {
     }
     outer_.low = narrow.low, outer_.high = wide.high;
     inner_.low = wide.low, inner_.high = narrow.high;
-    // Starting and ending a run of columns costs more than fencing a few that need none.
-    if (inner_.high - inner_.low < static_cast<std::ptrdiff_t>(8 * rows))
-      inner_.low = static_cast<std::ptrdiff_t>(*longest + rows);
     const std::size_t size = static_cast<std::size_t>(outer_.high - outer_.low) + 2 * rows + 1;
     double* fence = fence_.Reserve(size * lanes);
     std::fill_n(fence, size * lanes, kInfinity);

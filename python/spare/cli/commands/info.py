@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     result |= {"directed": int(packed.directed.sum())}
     result |= {"order": extent(X.orders), "size": extent(X.sizes), "attributes": []}
     for side, labels in ("vertex", packed.vertex_labels), ("edge", packed.edge_labels):
-        parts = spare.Attributes().fit(labels).parts_
+        parts = spare.Attributes()._resolve(labels).parts or {}
         for name in labels.names():
             column = labels.columns[name]
             result["attributes"].append(

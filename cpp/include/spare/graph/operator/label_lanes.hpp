@@ -38,11 +38,10 @@ class LabelLanes {
   explicit LabelLanes(const LabelKernel& kernel)
       : kernel_(kernel), dimension_(kernel.rows.Dimension()) {}
 
-  /// `labels` fills whole vectors. `scales`, if given, multiplies each lane's value of the table.
-  void Lay(Indices labels, Span<const double> scales = {}) {
+  /// `labels` fills whole vectors.
+  void Lay(Indices labels) {
     const std::size_t lanes = LaneCount();
     width_ = labels.size();
-    scales_ = scales;
     double* out = reals_.Reserve(width_ * dimension_);
     for (std::size_t first = 0; first < width_ && dimension_ > 0; first += lanes) {
       for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -58,23 +57,6 @@ class LabelLanes {
     const std::size_t rowCodes = kernel_.table.RowCodes();
     known_.assign(rowCodes <= kMostKept ? rowCodes : 0, 0);
     factors_.Reserve(known_.size() * width_);
-  }
-
-  /// Makes `Factors` ready for these row codes.
-  void Choose(Span<const Code> codes) {
-    chosen_ = codes;
-    if (!kernel_.needsTable) return;
-    if (known_.empty()) return FillFactors(codes, factors_.Reserve(codes.size() * width_));
-    for (const Code& code : codes) {
-      if (known_[code] != 0) continue;
-      FillFactors({&code, 1}, factors_.data() + code * width_);
-      known_[code] = 1;
-    }
-  }
-
-  /// The table's values in all lanes for the i-th chosen code.
-  const double* Factors(std::size_t i) const {
-    return factors_.data() + (known_.empty() ? i : chosen_[i]) * width_;
   }
 
   /// Chooses `count` consecutive row labels for `Evaluate`.
@@ -114,10 +96,22 @@ class LabelLanes {
  private:
   static constexpr std::size_t kMostKept = 256;
 
-  void FillFactors(Span<const Code> codes, double* out) const {
-    kernel_.table.Fill(codes, codes_, out);
-    for (std::size_t r = 0; r < codes.size(); ++r)
-      for (std::size_t c = 0; c < scales_.size(); ++c) out[r * width_ + c] *= scales_[c];
+  /// Makes `Factors` ready for these row codes.
+  void Choose(Span<const Code> codes) {
+    chosen_ = codes;
+    if (!kernel_.needsTable) return;
+    if (known_.empty())
+      return kernel_.table.Fill(codes, codes_, factors_.Reserve(codes.size() * width_));
+    for (const Code& code : codes) {
+      if (known_[code] != 0) continue;
+      kernel_.table.Fill({&code, 1}, codes_, factors_.data() + code * width_);
+      known_[code] = 1;
+    }
+  }
+
+  /// The table's values in all lanes for the i-th chosen code.
+  const double* Factors(std::size_t i) const {
+    return factors_.data() + (known_.empty() ? i : chosen_[i]) * width_;
   }
 
   // Both forms subtract before they scale, so a large common offset costs no digits.
@@ -188,7 +182,6 @@ class LabelLanes {
   Scratch<double> reals_, factors_;
   std::vector<Code> codes_;
   std::vector<char> known_;
-  Span<const double> scales_;
   Span<const Code> chosen_;
   const double* chosenReals_ = nullptr;
 };

@@ -17,6 +17,20 @@
 
 namespace spare::detail {
 
+/// Equal codes for labels whose reals and codes are both equal.
+inline std::vector<Code> CodeWholeLabels(const SplitLabels& labels) {
+  std::vector<Code> codes = labels.codes;
+  std::vector<double> values(labels.Size());
+  std::size_t distinct = 0;
+  for (std::size_t d = 0; d < labels.Dimension() && distinct < codes.size(); ++d) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = labels.RealsOf(i)[d];
+    Coding joint = CodeJointly(codes, CodeByValue(values).codes);
+    distinct = joint.exemplars.size();
+    codes = std::move(joint.codes);
+  }
+  return codes;
+}
+
 /// Vertices that no kernel can tell apart are merged, and so are the edges that then coincide;
 /// each carries the count of what it stands for. With few distinct labels a graph of any size
 /// thus shrinks to a histogram of its (source, target, edge) labels.
@@ -70,7 +84,7 @@ class ProductGraphs {
   std::optional<SplitLabels> targets;
   std::vector<double> vertexCounts;
   std::vector<CountedEdge> edges;
-  // A run is a graph's stars of one edge label.
+  // A run is a graph's stars of one edge label, whose code here covers its reals too.
   std::vector<Code> runCodes;
   std::vector<std::size_t> runLabels;
   std::vector<std::uint32_t> runStars;
@@ -106,7 +120,7 @@ class ProductGraphs {
     Builder(ProductGraphs& out, const SplitLabels& sourceLabels,
             const std::optional<SplitLabels>& targetLabels, const SplitLabels& edgeSplit)
         : out_(out),
-          edgeCodes_(edgeSplit.codes),
+          edgeCodes_(CodeWholeLabels(edgeSplit)),
           mergesVertices_(sourceLabels.Dimension() == 0 &&
                           (!targetLabels || targetLabels->Dimension() == 0)),
           discreteEdges_(edgeSplit.Dimension() == 0) {
@@ -120,8 +134,10 @@ class ProductGraphs {
       shape.twoWay = !given.directed;
       AddVertices(given, givenEdges, shape);
       AddEdges(given, givenEdges, shape);
-      if (out_.combination == Combination::kProduct && discreteEdges_ &&
-          shape.order <= kMostStarredOrder && local_.Count() <= kMostStarredLabels)
+      // Real labels gain from stars only where they repeat, as a bond's valence does.
+      const bool repeat = discreteEdges_ || local_.Count() <= 1 + given.size / 3;
+      if (out_.combination == Combination::kProduct && repeat && shape.order <= kMostStarredOrder &&
+          local_.Count() <= kMostStarredLabels)
         AddStars(shape);
       out_.shapes.push_back(shape);
     }
@@ -171,7 +187,7 @@ class ProductGraphs {
         if (shape.twoWay && arc.to < arc.from) std::swap(arc.from, arc.to);
         arcs_.push_back(arc);
       }
-      if (mergesVertices_ && discreteEdges_) MergeArcs(shape.order);
+      if (mergesVertices_) MergeArcs(shape.order);
       shape.firstEdge = out_.edges.size();
       shape.size = static_cast<std::uint32_t>(arcs_.size());
       for (Arc& arc : arcs_) {
@@ -243,7 +259,7 @@ class ProductGraphs {
     }
 
     ProductGraphs& out_;
-    const std::vector<Code>& edgeCodes_;
+    std::vector<Code> edgeCodes_;
     bool mergesVertices_, discreteEdges_;
     std::vector<Code> vertexCodes_;
     LocalCodes local_;

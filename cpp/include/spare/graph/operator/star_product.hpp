@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -66,11 +68,10 @@ class StarProduct {
             MulAdd(Reals<W>::Load(centres + i * line + k), Reals<W>::Load(&vertexCounts_[k]), sum);
       vertices = MulAdd(sum, Reals<W>::All(rows_.vertexCounts[row.firstVertex + i]), vertices);
     }
-    edges_.Choose({rows_.runCodes.data() + row.firstRun, row.runs});
     Cursor cursor{rows_.stars.data() + row.firstStar, rows_.leaves.data() + row.firstLeaf, centres,
                   ends, leafSums_.Reserve(kStarsAtOnce * line)};
     for (std::size_t run = 0; run < row.runs; ++run) {
-      const double* factors = edges_.Factors(run);
+      const double* factors = SlotFactors(row.firstRun + run);
       std::uint32_t left = rows_.runStars[row.firstRun + run];
       for (; left >= kStarsAtOnce + 3; left -= kStarsAtOnce)
         AddStars<W, kStarsAtOnce>(cursor, factors, arcs);
@@ -82,6 +83,7 @@ class StarProduct {
  private:
   using Shape = ProductGraphs::Shape;
   static constexpr std::uint32_t kStarsAtOnce = 6;
+  static constexpr std::size_t kKeptLabels = 63;
 
   struct Cursor {
     const ProductGraphs::Star* star;
@@ -148,7 +150,22 @@ class StarProduct {
       labels_[at] = arc.label;
       slotCounts_[at] = arc.count;
     }
-    edges_.Lay(labels_, slotCounts_);
+    edges_.Lay(labels_);
+    known_.reset();
+  }
+
+  /// Each slot's count times the edge kernel with a run's label; kept for the first few labels.
+  const double* SlotFactors(std::size_t run) {
+    const std::size_t place = std::min<std::size_t>(rows_.runCodes[run], kKeptLabels);
+    if (known_[place]) return slotFactors_[place].data();
+    known_[place] = place < kKeptLabels;
+    double* factors = slotFactors_[place].Reserve(slotCounts_.size());
+    edges_.ChooseLabels(rows_.runLabels[run], 1);
+    Dispatch([&](auto lanes) SPARE_KERNEL {
+      edges_.Evaluate<lanes.value>(0, 1, 0, slotCounts_.size() / lanes, factors);
+      for (std::size_t i = 0; i < slotCounts_.size(); ++i) factors[i] *= slotCounts_[i];
+    });
+    return factors;
   }
 
   template <std::size_t W>
@@ -245,6 +262,8 @@ class StarProduct {
   std::vector<unsigned char> used_;
   std::vector<Placed> placed_;
   std::vector<Fan> fans_;
+  std::array<Scratch<double>, kKeptLabels + 1> slotFactors_;
+  std::bitset<kKeptLabels + 1> known_;
   Scratch<double> sourceValues_, targetValues_, leafSums_;
 };
 
