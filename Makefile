@@ -9,7 +9,7 @@ CONFIGURE = $(BIN)/cmake -S . -G Ninja -DCMAKE_PREFIX_PATH="$(SITE)"
 NATIVE := $(shell find bindings cpp -type f) CMakeLists.txt
 CPP := $(shell find benchmarks bindings cpp examples tests -name '*.[ch]pp')
 
-.PHONY: demo test test-cpp test-python sanitize lint format benchmark clean
+.PHONY: demo test test-cpp test-python test-install sanitize lint format benchmark clean
 
 demo: .venv/package
 	$(BIN)/spare demo
@@ -23,6 +23,9 @@ test-cpp: .venv/tools
 
 test-python: .venv/package .venv/test-tools
 	$(BIN)/python -m pytest -q
+
+test-install: .venv/test-tools
+	tests/install.sh "$(SITE)"
 
 sanitize:
 	$(MAKE) test-cpp BUILD=build/address SANITIZE=address,undefined

@@ -1,4 +1,4 @@
-"""Test accuracy on the IAM splits, with every choice made on training and validation data.
+"""Test accuracy on the IAM or UCR splits, with every choice made on training and validation data.
 
 Usage: python benchmarks/accuracy.py DATA METHOD [--sets NAME ...] [--seeds N]
 """
@@ -27,16 +27,24 @@ METHODS = {
 }
 
 
+def load(data, name):
+    folder = data / "ucr" / name
+    if not folder.is_dir():
+        return spare.datasets.load_iam(name, data / "iam")
+    train, test = (spare.read(folder / f"{name}_{part}.ts") for part in ("TRAIN", "TEST"))
+    return train, None, test
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("method", choices=METHODS)
-    parser.add_argument("--sets", nargs="+", default=SETS)
+    parser.add_argument("--sets", nargs="+", default=SETS, help="IAM names, or UCR folders")
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     print("| Set | Mean, % | Each seed | Seconds a run |\n|---|---|---|---|")
     for name in arguments.sets:
-        train, valid, test = spare.datasets.load_iam(name, arguments.data / "iam")
+        train, valid, test = load(arguments.data, name)
         start = time.perf_counter()
         scores = [
             100 * METHODS[arguments.method](seed).fit(*train, validation=valid).score(*test)

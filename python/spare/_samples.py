@@ -78,13 +78,18 @@ def take(samples: Any, positions: Integers) -> Any:
 
 def join(sets: Sequence[Any]) -> Any:
     """Return the samples of several sets of one form, one set after another."""
-    if isinstance(sets[0], PackedSet):
+    alike = len(set(map(type, sets))) == 1
+    if alike and isinstance(sets[0], PackedSet):
         return sets[0]._join(sets)
-    if isinstance(sets[0], np.ndarray):
+    if alike and hasattr(sets[0], "iloc"):
+        return sys.modules["pandas"].concat(sets)
+    if alike and hasattr(sets[0], "tocsr"):
+        return sys.modules["scipy.sparse"].vstack(sets, format="csr")
+    if all(isinstance(part, np.ndarray) for part in sets):
         if len({part.shape[1:] for part in sets}) > 1:
-            raise ValueError(f"Dimensions differ: {sorted({part.shape[1] for part in sets})}")
+            raise ValueError(f"Dimensions differ: {sorted({part.shape[1:] for part in sets})}")
         return np.concatenate(sets)
-    return [sample for part in sets for sample in part]
+    return [sample for part in sets for sample in as_objects(part)]
 
 
 def spread(samples: Any, most: int) -> Any:

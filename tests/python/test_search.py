@@ -1,5 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
@@ -104,6 +106,15 @@ def test_any_estimator_or_pipeline_can_be_searched():
         GeneticSearch(DecisionTreeClassifier()).fit(X, y)
     with pytest.raises(ValueError, match="depth"):
         GeneticSearch(KnnClass(), {"depth": [1, 2]}).fit(X, y)
+
+
+@pytest.mark.parametrize("container", [pd.DataFrame, csr_array, list])
+def test_a_validation_set_may_be_in_any_container(container):
+    X = np.random.default_rng(0).random((200, 2))
+    y = (X[:, 0] > 0.5) ^ (X[:, 1] > 0.3)
+    search = GeneticSearch(DecisionTreeClassifier(random_state=0), {"max_depth": [1, 6]})
+    search.fit(container(X[:150]), y[:150], validation=(container(X[150:]), y[150:]))
+    assert search.best_score_ == search.score(container(X[150:]), y[150:]) > 0.9
 
 
 def bumps(count, seed):

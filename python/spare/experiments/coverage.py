@@ -10,7 +10,8 @@ from ..datasets import load_iam, make_markov_graphs
 from ..learners.knn import KnnClass
 from ..measures.coverage import GraphCoverage
 from ..measures.kernels import RBFKernel
-from ..search.genetic_search import GeneticSearch, plan
+from ..search.genetic_search import GeneticSearch
+from ..search.planning import plan
 
 KS = [1, 3, 5, 7, 10]
 PUBLISHED = {

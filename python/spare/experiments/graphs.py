@@ -15,7 +15,8 @@ from ..measures.edit_distances import BMF, TWEC
 from ..measures.kernels import RBFKernel
 from ..measures.sequences import Dtw
 from ..measures.vectors import Euclidean
-from ..search.genetic_search import GeneticSearch, plan
+from ..search.genetic_search import GeneticSearch
+from ..search.planning import plan
 
 KS = [1, 3, 5]
 

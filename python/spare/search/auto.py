@@ -22,8 +22,10 @@ from ..learners.knn import KnnApprox, KnnClass
 from ..learners.svm import Svm, SvmApprox, SvmClass
 from ..sequences import as_sequences
 from .candidates import Candidate, candidates_for
-from .genetic_search import Delegating, Evolution, make_trials, plan
+from .delegating import Delegating
+from .evolution import Evolution
 from .heads import Entry, Finalist, Heads
+from .planning import make_trials, plan
 from .trials import Trials, make_folds, with_params
 
 FIRST_ROUND, SECOND_ROUND = 32, 200

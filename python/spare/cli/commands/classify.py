@@ -104,7 +104,7 @@ def _files(path: str | None, split: Any) -> list[Path]:
 
 
 def _tuned(arguments: argparse.Namespace, train: Labelled, valid: Labelled | None) -> Any:
-    from ...search.genetic_search import plan
+    from ...search.planning import plan
 
     if arguments.measure is None:
         return spare.AutoClass(random_state=arguments.seed).fit(*train, validation=valid)

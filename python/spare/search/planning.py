@@ -1,0 +1,73 @@
+"""What a search runs on: its data, and the ranges of its parameters."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from .._parameters import prefixed
+from .._ranges import Space, as_range
+from .._samples import as_objects, join
+from ..learners.base import MeasureLearner, checked_samples, checked_targets
+from .trials import Trials
+
+
+def make_trials(estimator: Any, train: Any, validation: Any, scoring: Any) -> Trials:
+    """Check and pool the training and the validation samples, which make the one fold."""
+    if validation is not None and not (
+        isinstance(validation, tuple | list) and len(validation) == 2
+    ):
+        raise ValueError("validation must be a pair (X, y)")
+    scratch = clone(estimator)
+    measure = scratch._given_measure(train[0]) if isinstance(scratch, MeasureLearner) else None
+    parts: list[Any] = []
+    targets = []
+    for X, y in [train] if validation is None else [train, validation]:
+        if measure is not None:
+            X = checked_samples(scratch, measure, X, fitting=not parts)
+        elif not hasattr(X, "shape"):
+            X = as_objects(X)
+        parts.append(X)
+        targets.append(checked_targets(scratch, y, X.shape[0] if hasattr(X, "shape") else len(X)))
+    if validation is None:
+        return Trials(estimator, parts[0], targets[0], [], scoring)
+    if len(targets[1]) == 0:
+        raise ValueError("The validation set is empty")
+    if (targets[0].dtype.kind in "US") != (targets[1].dtype.kind in "US") and all(
+        target.dtype != object for target in targets
+    ):
+        raise ValueError("The training and the validation classes mix text with numbers")
+    y = np.concatenate(targets)
+    train_places, held_out = np.split(np.arange(len(y)), [len(targets[0])])
+    return Trials(estimator, join(parts), y, [(train_places, held_out)], scoring)
+
+
+def plan(estimator: Any, given: Any, X: Any, y: Any) -> tuple[dict[str, Any], Space]:
+    """Return the parameters to fix before a search, and the ranges of those to vary."""
+    if isinstance(estimator, Pipeline) and isinstance(estimator[-1], MeasureLearner):
+        if len(estimator) > 1 and given is None:
+            X = clone(estimator[:-1]).fit_transform(X, y)
+        if given is None:
+            name, last = estimator.steps[-1]
+            fixed, space = plan(last, None, X, y)
+            return prefixed(name, fixed), prefixed(name, space)
+    space = {name: as_range(name, values) for name, values in (given or {}).items()}
+    if not isinstance(estimator, MeasureLearner):
+        if given is None:
+            raise ValueError(f"{type(estimator).__name__} has no ranges of its own: give space=")
+        return {}, space
+    name = estimator._measure_parameter
+    nested = any(key.startswith(f"{name}__") for key in space)
+    if given is not None and (name in space or not nested):
+        return {}, space
+    measure = estimator._given_measure(X)
+    samples = measure._samples(X)
+    resolved = measure._resolve(samples)
+    if given is None:
+        space = prefixed(name, resolved._space(samples)) | estimator._own_space(y)
+    elif all(key in estimator.get_params() for key in space):
+        return {}, space
+    return {name: resolved}, space
