@@ -20,7 +20,7 @@ def _distributed() -> Any:
         import distributed
     except ModuleNotFoundError:
         raise ModuleNotFoundError(
-            "Work on a cluster needs Dask: pip install 'spare-ml[distributed]'"
+            "Work on a cluster needs Dask: pip install 'dask[distributed]'"
         ) from None
     return distributed
 

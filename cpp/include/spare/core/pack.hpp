@@ -106,6 +106,10 @@ template <class T, std::size_t N>
 SPARE_INLINE void Max(Pack<T, N>& a, const Pack<T, N>& b) {
   a.raw = a.raw > b.raw ? a.raw : b.raw;
 }
+template <class T, std::size_t N>
+SPARE_INLINE void MulAdd(const Pack<T, N>& a, const Pack<T, N>& b, Pack<T, N>& c) {
+  c.raw = a.raw * b.raw + c.raw;
+}
 template <std::size_t W>
 SPARE_INLINE void Sqrt(Reals<W>& a) {
   double lanes[W];
@@ -142,6 +146,12 @@ inline void Max(Reals<2>& a, const Reals<2>& b) { a.raw = _mm_max_pd(a.raw, b.ra
 SPARE_AVX2 inline void Max(Reals<4>& a, const Reals<4>& b) { a.raw = _mm256_max_pd(a.raw, b.raw); }
 SPARE_AVX512 inline void Max(Reals<8>& a, const Reals<8>& b) {
   a.raw = _mm512_maskz_max_pd(kEveryLane, a.raw, b.raw);
+}
+SPARE_AVX2 inline void MulAdd(const Reals<4>& a, const Reals<4>& b, Reals<4>& c) {
+  c.raw = _mm256_fmadd_pd(a.raw, b.raw, c.raw);
+}
+SPARE_AVX512 inline void MulAdd(const Reals<8>& a, const Reals<8>& b, Reals<8>& c) {
+  c.raw = _mm512_fmadd_pd(a.raw, b.raw, c.raw);
 }
 inline void Sqrt(Reals<2>& a) { a.raw = _mm_sqrt_pd(a.raw); }
 SPARE_AVX2 inline void Sqrt(Reals<4>& a) { a.raw = _mm256_sqrt_pd(a.raw); }
@@ -212,10 +222,26 @@ SPARE_INLINE std::uint64_t NotAbove(const Pack<T, N>& a, const Pack<T, N>& b) {
   return native::NotAbove(a, b);
 }
 
-/// a * b + c, in one expression so that compilers fuse it where the target can.
-template <class T, std::size_t N>
+/// Whether the target with this many lanes rounds a * b + c once.
+#ifdef __FP_FAST_FMA
+template <std::size_t W>
+inline constexpr bool kFuses = true;
+#else
+template <std::size_t W>
+inline constexpr bool kFuses = W > kBaselineLanes;
+#endif
+
+/// a * b + c, fused where the target can. Left to itself, a compiler fuses scalar code in one
+/// loop and not in another: one lane that must match a vector's bits passes `Fused`.
+template <bool Fused = false, class T, std::size_t N>
 SPARE_INLINE Pack<T, N> MulAdd(const Pack<T, N>& a, const Pack<T, N>& b, const Pack<T, N>& c) {
-  return {a.raw * b.raw + c.raw};
+  Pack<T, N> out{c.raw};
+  if constexpr (Fused && N == 1) {
+    out.raw = std::fma(a.raw, b.raw, c.raw);
+  } else {
+    native::MulAdd(a, b, out);
+  }
+  return out;
 }
 
 /// Combines the lanes pairwise, by halves.

@@ -45,12 +45,12 @@ class SeriesWarp {
   /// Writes the distances to the group. `limits` is null, or has a whole vector of them.
   void Against(Series row, const double* limits, double* out) {
     if (channels_ == 1) {
-      if (squares_) return Run<LaneCosts<Terms::kSquares, false, true>>(row, limits, out);
-      return Run<LaneCosts<Terms::kAbsolutes, false, true>>(row, limits, out);
+      if (squares_) return Run<Terms::kSquares, false, true>(row, limits, out);
+      return Run<Terms::kAbsolutes, false, true>(row, limits, out);
     }
-    if (!squares_) return Run<LaneCosts<Terms::kAbsolutes, false, false>>(row, limits, out);
-    if (root_) return Run<LaneCosts<Terms::kSquares, true, false>>(row, limits, out);
-    return Run<LaneCosts<Terms::kSquares, false, false>>(row, limits, out);
+    if (!squares_) return Run<Terms::kAbsolutes, false, false>(row, limits, out);
+    if (root_) return Run<Terms::kSquares, true, false>(row, limits, out);
+    return Run<Terms::kSquares, false, false>(row, limits, out);
   }
 
  private:
@@ -86,12 +86,13 @@ class SeriesWarp {
     return i >= 0 && at < row.length ? row.values[at * channels_ + channel] : -kInfinity;
   }
 
-  template <class Costs>
+  template <Terms Kind, bool Rooted, bool OneChannel>
   void Run(Series row, const double* limits, double* out) {
     const bool striped = count_ == 1 && std::min(row.length, only_.length) >= kLeastStriped &&
                          Band(window_, row.length, only_.length).Covers(row.length, only_.length);
     Dispatch([&](auto lanes) SPARE_KERNEL {
       constexpr std::size_t W = lanes.value;
+      using Costs = LaneCosts<Kind, Rooted, OneChannel, kFuses<W>>;
       if (striped) {
         *out = Striped<W, Costs>(row);
       } else if (count_ == 1) {

@@ -40,7 +40,7 @@ inline std::size_t ColumnIn(std::ptrdiff_t column, std::size_t length) {
 }
 
 /// Costs between a pass's rows and the columns, both stored a vector per element and channel.
-template <Terms Kind, bool Root, bool OneChannel>
+template <Terms Kind, bool Root, bool OneChannel, bool Fused>
 struct LaneCosts {
   /// Whether one cell's cost is as cheap alone as with the rest of its column.
   static constexpr bool kByCell = OneChannel;
@@ -52,7 +52,7 @@ struct LaneCosts {
   template <std::size_t W>
   SPARE_INLINE Reals<W> AddCell(const Reals<W>& best, std::size_t r, std::size_t j) const {
     const auto gap = Reals<W>::Load(rows + r * W) - Reals<W>::Load(columns + j * W);
-    if constexpr (Kind == Terms::kSquares) return MulAdd(gap, gap, best);
+    if constexpr (Kind == Terms::kSquares) return MulAdd<Fused>(gap, gap, best);
     return best + Abs(gap);
   }
 
@@ -65,7 +65,7 @@ struct LaneCosts {
       SPARE_UNROLL
       for (std::size_t r = 0; r < R; ++r) {
         const auto row = Reals<W>::Load(rows + (d * R + r) * W);
-        costs[r] = Term<Kind, false>::Add(costs[r], row, column, nullptr, d);
+        costs[r] = Term<Kind, false>::template Add<Fused>(costs[r], row, column, nullptr, d);
       }
     }
     if constexpr (Root) {

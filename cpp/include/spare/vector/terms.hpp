@@ -36,19 +36,21 @@ struct Term {
   static constexpr bool kWeighted = Weighted;
 
   /// The total with one more coordinate. `weights` is read only if `Weighted`.
-  template <std::size_t W>
+  template <bool Fused = false, std::size_t W>
   SPARE_INLINE static Reals<W> Add(const Reals<W>& total, const Reals<W>& a, const Reals<W>& b,
                                    const double* weights, std::size_t coordinate) {
     if constexpr (Kind == Terms::kProducts) {
-      return MulAdd(a, b, total);
+      return MulAdd<Fused>(a, b, total);
     } else if constexpr (Kind == Terms::kMismatches) {
       // Scaling twice lifts even the least difference past 1.
       return total + Min(Abs(a - b) * 0x1p600 * 0x1p600, Reals<W>::All(1));
     } else if constexpr (Kind == Terms::kSquares) {
       const auto difference = a - b;
-      return MulAdd(Weigh(difference, weights, coordinate), difference, total);
+      return MulAdd<Fused>(Weigh(difference, weights, coordinate), difference, total);
+    } else if constexpr (Kind == Terms::kAbsolutes && Weighted) {
+      return MulAdd<Fused>(Abs(a - b), Reals<W>::All(weights[coordinate]), total);
     } else if constexpr (Kind == Terms::kAbsolutes) {
-      return total + Weigh(Abs(a - b), weights, coordinate);
+      return total + Abs(a - b);
     } else {
       return Max(total, Weigh(Abs(a - b), weights, coordinate));
     }

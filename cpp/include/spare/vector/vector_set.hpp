@@ -97,7 +97,7 @@ class VectorSet final : public PreparedSet {
     constexpr std::size_t kAtOnce = 6;  // independent sums hide the latency of each
     const std::size_t dimension = vectors_.Dimension();
     const double* weights = formula_.weights.data();
-    Dispatch([&](auto /*lanes*/) SPARE_KERNEL {
+    Dispatch([&](auto lanes) SPARE_KERNEL {
       for (std::size_t first = 0; first < cells.size(); first += kAtOnce) {
         const auto some = Span<const Cell>(cells).Slice(first, kAtOnce);
         const double* a[kAtOnce];
@@ -111,7 +111,8 @@ class VectorSet final : public PreparedSet {
         for (std::size_t d = 0; d < dimension; ++d) {
           SPARE_UNROLL
           for (std::size_t i = 0; i < kAtOnce; ++i)
-            totals[i] = Term::Add(totals[i], Reals<1>{a[i][d]}, Reals<1>{b[i][d]}, weights, d);
+            totals[i] = Term::template Add<kFuses<lanes.value>>(totals[i], Reals<1>{a[i][d]},
+                                                                Reals<1>{b[i][d]}, weights, d);
         }
         for (std::size_t i = 0; i < some.size(); ++i)
           block.Row(some[i].row)[some[i].column] =
