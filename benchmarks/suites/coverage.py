@@ -7,7 +7,7 @@ from harness import close, dump_graphs
 
 from spare import Attributes, Delta, Euclidean, Graph, GraphCoverage, GraphSet, RBFKernel, datasets
 
-DIRECT_SECONDS = 1.5
+DIRECT_SECONDS = 1
 
 
 def compare(bench, work, rows, columns, names, floor, goal, kind="euclidean", sigma=None):

@@ -73,7 +73,8 @@ class Scbc(ClassifierMixin, OnClusters):
         classes, codes = np.unique(y, return_inverse=True)
         clustering = self._cluster(X, max(1, min(4 * len(classes), len(y) // 2)))
         count = len(clustering.representatives_)
-        winners, self.purities_ = _core.cluster_classes(count, clustering.labels_, codes)
+        memberships = clustering.labels_.tolist()
+        winners, self.purities_ = _core.cluster_classes(count, memberships, codes.tolist())
         self.classes_, self.cluster_classes_ = classes, classes[winners]
         self.clustering_ = clustering
         return self

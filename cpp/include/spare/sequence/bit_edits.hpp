@@ -109,7 +109,7 @@ class PatternLanes {
   SPARE_INLINE void Compare(Text text, double* out) {
     constexpr std::size_t kWidth = Vectors * P::kLanes;
     Word changes[kWidth];
-    if (words_ == 1) {
+    if (kBits < 64 || words_ == 1) {
       OneWord<Column<P>, P, Vectors>(text, changes);
     } else if constexpr (kBits == 64) {
       ManyWords<Column<P>, P, Vectors>(text, changes);
