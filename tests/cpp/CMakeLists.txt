@@ -3,7 +3,12 @@ target_link_libraries(check_main PUBLIC spare::spare)
 target_compile_options(check_main PUBLIC -Wall -Wextra)
 if(SPARE_SANITIZE)
   set(flags -fsanitize=${SPARE_SANITIZE} -fno-sanitize-recover=all)
-  target_compile_options(check_main PUBLIC ${flags} -O1)
+  # Optimising the inlined kernels under the address sanitizer takes minutes a file.
+  if(SPARE_SANITIZE MATCHES address)
+    target_compile_options(check_main PUBLIC ${flags} -O0)
+  else()
+    target_compile_options(check_main PUBLIC ${flags} -O1)
+  endif()
   target_link_options(check_main PUBLIC ${flags})
 endif()
 

@@ -49,7 +49,7 @@ def checked_targets(estimator: Any, y: Any, count: int) -> Any:
     if not is_classifier(estimator):
         y = y.astype(np.float64)
     assert_all_finite(y, input_name="y")
-    if is_classifier(estimator):
+    if is_classifier(estimator) and y.dtype.kind not in "biuU":  # those are always classes
         check_classification_targets(y)
     return y
 
