@@ -115,6 +115,13 @@ def as_objects(X: Any) -> list[Any]:
     return list(np.asarray(X) if hasattr(X, "columns") and hasattr(X, "iloc") else X)
 
 
+def count_of(X: Any) -> int:
+    """Return the number of samples in any collection, a sparse matrix included."""
+    if hasattr(X, "shape"):
+        return X.shape[0]
+    return len(np.asarray(X) if hasattr(X, "__array__") else as_objects(X))
+
+
 def kind_of(X: Any) -> str:
     """Tell whether X holds "graphs", "strings", "sequences" or "vectors"."""
     if isinstance(X, PackedSet):

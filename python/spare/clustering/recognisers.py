@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
 from .._parameters import real, whole
-from .._samples import Floats, Integers, as_objects
+from .._samples import Floats, Integers, count_of
 from ..learners.base import checked_samples, checked_targets
 from .algorithms import Clusterer, Kmeans, ModelLearner
 from .representatives import Workspace
@@ -69,7 +69,7 @@ class Scbc(ClassifierMixin, OnClusters):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the samples X and their classes y; return self."""
-        y = checked_targets(self, y, X.shape[0] if hasattr(X, "shape") else len(_listed(X)))
+        y = checked_targets(self, y, count_of(X))
         classes, codes = np.unique(y, return_inverse=True)
         clustering = self._cluster(X, max(1, min(4 * len(classes), len(y) // 2)))
         count = len(clustering.representatives_)
@@ -88,10 +88,6 @@ class Scbc(ClassifierMixin, OnClusters):
         """Return the purity of each sample's cluster."""
         clusters = self._nearest(X)[0]
         return self.purities_[clusters]
-
-
-def _listed(X: Any) -> Any:
-    return np.asarray(X) if hasattr(X, "__array__") else as_objects(X)
 
 
 class Ucbc(OnClusters):

@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 
 from .._parameters import prefixed
 from .._ranges import Space, as_range
-from .._samples import as_objects, join
+from .._samples import as_objects, count_of, join
 from ..learners.base import MeasureLearner, checked_samples, checked_targets
 from .trials import Trials
 
@@ -31,7 +31,7 @@ def make_trials(estimator: Any, train: Any, validation: Any, scoring: Any) -> Tr
         elif not hasattr(X, "shape"):
             X = as_objects(X)
         parts.append(X)
-        targets.append(checked_targets(scratch, y, X.shape[0] if hasattr(X, "shape") else len(X)))
+        targets.append(checked_targets(scratch, y, count_of(X)))
     if validation is None:
         return Trials(estimator, parts[0], targets[0], [], scoring)
     if len(targets[1]) == 0:

@@ -48,7 +48,6 @@ class ElementSet final : public PreparedSet {
     SetWork(std::move(work));
   }
 
-  const Prepared& Elements() const { return elements_; }
   Indices At(std::size_t i) const {
     return {positions_.data() + starts_[i], starts_[i + 1] - starts_[i]};
   }
