@@ -59,7 +59,7 @@ PyObject* EditPair(PyObject* /*module*/, PyObject* const* arguments, Py_ssize_t 
 }
 
 struct Steps {
-  detail::Series series;
+  detail::Series<double> series;
   std::size_t channels;
 };
 
@@ -84,10 +84,10 @@ std::optional<double> WarpPair(py::handle a, py::handle b, bool squares, bool ro
       first->series.length * first->channels > kMostCells / second->series.length)
     return std::nullopt;
   const auto terms = squares ? detail::Terms::kSquares : detail::Terms::kAbsolutes;
-  detail::SeriesWarp warp({terms, root}, first->channels, window);
+  detail::SeriesWarp<double> warp({terms, root}, first->channels, window);
   double total = 0;
   warp.Lay({&second->series, 1});
-  warp.Against(first->series, nullptr, &total);
+  warp.Against({&first->series, 1}, nullptr, &total);
   return total;
 }
 

@@ -175,6 +175,76 @@ TEST(DtwMatchesItsDefinition) {
   CheckDtw(largest, 2, 1, 20);
 }
 
+struct SeriesFamily {
+  std::size_t shortest, spread;
+  double noise, scale, offset;
+};
+
+/// Waves of a few shapes, so that many distances are nearly equal.
+std::vector<Sequence> Waves(std::size_t count, std::size_t channels, const SeriesFamily& family,
+                            Random& random) {
+  std::vector<Sequence> waves(count);
+  for (Sequence& wave : waves) {
+    wave.assign(family.shortest + random.Below(family.spread + 1), Vector(channels));
+    const auto shape = static_cast<double>(random.Below(4));
+    double time = shape;
+    for (Vector& step : wave) {
+      time += 0.05 + 0.03 * shape;
+      for (double& value : step)
+        value = family.offset + family.scale * (std::sin(time) + family.noise * random.Normal());
+    }
+  }
+  return waves;
+}
+
+template <class Element>
+void CheckDtwSearch(const Element& element, const std::vector<Sequence>& x,
+                    const std::vector<Sequence>& y) {
+  for (const int window : {-1, 0, 3}) {
+    Dtw<Element> dtw;
+    dtw.DissAgent() = element;
+    if (window >= 0) dtw.W() = window;
+    dtw.Normalization() = window == 0 ? "On" : "Off";
+    check::Searches(dtw, x, y, Pairwise(dtw, x, y));
+  }
+}
+
+TEST(DtwSearchFindsWhatTheMatrixHolds) {
+  Random random(3);
+  Minkowski manhattan;
+  manhattan.P() = 1;
+  for (const SeriesFamily& family : {
+           SeriesFamily{24, 0, 0.05, 1, 0},
+           {1, 30, 0.05, 1, 0},
+           {19, 5, 0, 1, 0},
+           {17, 0, 1e-8, 1, 0},  // differences that single precision rounds away
+           {6, 0, 1e-7, 1, 0},
+           {12, 3, 1, 1, 0},
+           {20, 2, 0.05, 1e-3, 1e9},
+           {20, 2, 0.05, 1e-30, 0},
+           {20, 2, 0.05, 1e120, 0},
+       }) {
+    for (const std::size_t channels : {1U, 2U}) {
+      const auto x = Waves(4, channels, family, random);
+      const auto y = Waves(35, channels, family, random);
+      CheckDtwSearch(SquaredEuclidean{}, x, y);
+      CheckDtwSearch(channels == 1 || family.spread > 2 ? manhattan : Minkowski{}, x, y);
+    }
+  }
+}
+
+TEST(DtwSearchFollowsPathsAlongTheBandsEdge) {
+  Random random(4);
+  std::vector<Sequence> x(12), y(40);
+  for (auto* set : {&x, &y}) {
+    for (Sequence& series : *set) {
+      series.assign(24 + random.Below(6), Vector{0});
+      for (std::size_t i = 6 + random.Below(12); i < series.size(); ++i) series[i][0] = 1;
+    }
+  }
+  CheckDtwSearch(SquaredEuclidean{}, x, y);
+}
+
 TEST(DtwGivesTheWorkedValues) {
   Dtw<ModuleDistance> dtw;
   const std::list<int> listed{1, 2, 3};

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <type_traits>
 
 #include "spare/core/simd.hpp"
 
@@ -86,9 +87,13 @@ struct Pack {
 template <std::size_t W>
 using Reals = Pack<double, W>;
 
-/// As many lanes of T as fit the vector that holds W doubles.
+/// As many lanes of T as fit the vector that holds this many doubles.
+template <class T>
+constexpr std::size_t LanesOf(std::size_t doubles) {
+  return doubles == 1 ? 1 : doubles * sizeof(double) / sizeof(T);
+}
 template <class T, std::size_t W>
-using PackOf = Pack<T, W == 1 ? 1 : W * sizeof(double) / sizeof(T)>;
+using PackOf = Pack<T, LanesOf<T>(W)>;
 
 // Operations for which compilers do not find the one instruction from portable code. They work
 // in place, and are inlined once the kernel around them has been inlined into its target.
@@ -110,11 +115,11 @@ template <class T, std::size_t N>
 SPARE_INLINE void MulAdd(const Pack<T, N>& a, const Pack<T, N>& b, Pack<T, N>& c) {
   c.raw = a.raw * b.raw + c.raw;
 }
-template <std::size_t W>
-SPARE_INLINE void Sqrt(Reals<W>& a) {
-  double lanes[W];
-  for (std::size_t i = 0; i < W; ++i) lanes[i] = std::sqrt(a[i]);
-  a = Reals<W>::Load(lanes);
+template <class T, std::size_t N>
+SPARE_INLINE void Sqrt(Pack<T, N>& a) {
+  T lanes[N];
+  for (std::size_t i = 0; i < N; ++i) lanes[i] = std::sqrt(a[i]);
+  a = Pack<T, N>::Load(lanes);
 }
 template <class T, std::size_t N>
 SPARE_INLINE std::uint64_t NotAbove(const Pack<T, N>& a, const Pack<T, N>& b) {
@@ -175,6 +180,13 @@ SPARE_AVX2 inline void Min(Floats8& a, const Floats8& b) { a.raw = _mm256_min_ps
 SPARE_AVX512 inline void Min(Floats16& a, const Floats16& b) {
   a.raw = _mm512_maskz_min_ps(0xffff, a.raw, b.raw);
 }
+SPARE_AVX2 inline void Max(Floats8& a, const Floats8& b) { a.raw = _mm256_max_ps(a.raw, b.raw); }
+SPARE_AVX512 inline void Max(Floats16& a, const Floats16& b) {
+  a.raw = _mm512_maskz_max_ps(0xffff, a.raw, b.raw);
+}
+inline void Sqrt(Floats4& a) { a.raw = _mm_sqrt_ps(a.raw); }
+SPARE_AVX2 inline void Sqrt(Floats8& a) { a.raw = _mm256_sqrt_ps(a.raw); }
+SPARE_AVX512 inline void Sqrt(Floats16& a) { a.raw = _mm512_maskz_sqrt_ps(0xffff, a.raw); }
 inline std::uint64_t NotAbove(const Floats4& a, const Floats4& b) {
   return static_cast<unsigned>(_mm_movemask_ps(_mm_cmpngt_ps(a.raw, b.raw)));
 }
@@ -209,9 +221,9 @@ SPARE_INLINE Pack<T, N> Max(const Pack<T, N>& a, const Pack<T, N>& b) {
   return out;
 }
 
-template <std::size_t W>
-SPARE_INLINE Reals<W> Sqrt(const Reals<W>& a) {
-  Reals<W> out{a.raw};
+template <class T, std::size_t N>
+SPARE_INLINE Pack<T, N> Sqrt(const Pack<T, N>& a) {
+  Pack<T, N> out{a.raw};
   native::Sqrt(out);
   return out;
 }
@@ -284,12 +296,13 @@ SPARE_INLINE Pack<To, N> BitCast(const Pack<T, N>& from) {
   return to;
 }
 
-template <std::size_t W>
-SPARE_INLINE Reals<W> Abs(const Reals<W>& a) {
-  if constexpr (W == 1) {
+template <class T, std::size_t N>
+SPARE_INLINE Pack<T, N> Abs(const Pack<T, N>& a) {
+  if constexpr (N == 1) {
     return {std::abs(a.raw)};
   } else {
-    return BitCast<double>(BitCast<std::uint64_t>(a) & (~std::uint64_t{0} >> 1U));
+    using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+    return BitCast<T>(BitCast<Bits>(a) & (~Bits{0} >> 1U));
   }
 }
 

@@ -35,15 +35,17 @@ enum class Need : unsigned char {
 /// Cuts a matrix into tiles, and runs them on the scope's threads.
 ///
 /// Columns are sorted by work, so that a measure's vector lanes hold samples of similar size, but
-/// only within windows, so that a tile's results still lie close together in the matrix. Nothing
-/// here depends on the number of threads.
+/// only within windows, so that a tile's results still lie close together in the matrix.
 class Tiling {
  public:
   Tiling(const Comparison& comparison, Indices rows, Indices columns, Need need)
       : triangle_(need == Need::kTriangle) {
     const double work =
         TotalWork(comparison.Rows(), rows) * TotalWork(comparison.Columns(), columns);
-    const double tasks = std::clamp(work / kLeastTaskNanoseconds, 1.0, kEnoughTasks);
+    // A search prunes better in large tiles, so it takes no more than keep the threads even.
+    const bool prunes = need == Need::kNearest && comparison.Rows().Prunes();
+    const double enough = prunes ? 8 * static_cast<double>(Context().threads) : kEnoughTasks;
+    const double tasks = std::clamp(work / kLeastTaskNanoseconds, 1.0, enough);
     const auto rowCount = static_cast<double>(std::max<std::size_t>(rows.size(), 1));
     const auto columnCount = static_cast<double>(std::max<std::size_t>(columns.size(), 1));
     const double pairsPerTile = rowCount * columnCount / tasks;
@@ -51,7 +53,7 @@ class Tiling {
     double height = 2 * pairsPerTile / kLeastTileColumns;
     // Half of a triangle's tiles on the diagonal is wasted, which keeps them low.
     if (triangle_) height = std::min(height, std::max(rowCount / 8, 4.0));
-    if (need == Need::kNearest && comparison.Rows().Prunes())
+    if (prunes)
       height = std::max(2 * pairsPerTile / std::min<double>(columnCount, kWindow),
                         std::min(rowCount / 16, 16.0));
     // A tile that spans a whole window is written out in order.
@@ -61,7 +63,8 @@ class Tiling {
     height_ = PowerOfTwoBelow(height, 1, kTileRows);
     const double width = 2 * pairsPerTile / std::min(rowCount, static_cast<double>(height_));
     width_ = PowerOfTwoBelow(width, std::max(kLeastTileColumns, triangle_ ? height_ : 0), kWindow);
-    rows_ = Axis(comparison.Rows(), rows, height_);
+    if (prunes && width >= columnCount) width_ = kWindow;
+    rows_ = Axis(comparison.Rows(), rows, need == Need::kNearest ? kWindow : height_);
     columns_ = Axis(comparison.Columns(), columns, kWindow);
   }
 

@@ -74,7 +74,7 @@ inline double WarpElements(const WarpRule& rule, const ElementPair& pair, double
   };
   const double limit = rule.Limit(cutoff, m, n);
   double total = 0;
-  WarpTable(rule.window)
+  WarpTable<double>(rule.window)
       .Run<1, R>(m, {&n, 1}, cutoff < kInfinity ? &limit : nullptr, costsOf, &total);
   return total / rule.Divisor(m, n);
 }

@@ -104,7 +104,7 @@ class EditBlock {
   template <template <class> class Column, class Word>
   bool Gather(std::size_t& first) {
     constexpr bool kWidest = sizeof(Word) == 8;
-    const std::size_t lanes = LaneCount() == 1 ? 1 : LaneCount() * sizeof(double) / sizeof(Word);
+    const std::size_t lanes = LanesOf<Word>(LaneCount());
     const std::size_t left = columns_.size() - first;
     std::size_t count = 0;
     while (count < std::min(left, kVectors * lanes) &&

@@ -3,35 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "spare/core/prepared.hpp"
-#include "spare/core/smallest.hpp"
-#include "spare/sequence/envelope.hpp"
+#include "spare/sequence/series_search.hpp"
 #include "spare/sequence/series_warp.hpp"
 
 namespace spare::detail {
-
-/// The settings of `Dtw`.
-struct WarpRule {
-  std::optional<std::size_t> window;
-  double unit = 0;  ///< The greatest cost of a step if distances are normalised, and otherwise 0.
-
-  double Divisor(std::size_t m, std::size_t n) const {
-    return unit > 0 ? unit * static_cast<double>(std::max<std::size_t>({m, n, 1})) : 1;
-  }
-
-  /// The total cost that a pair must not exceed to be within a cutoff.
-  double Limit(double cutoff, std::size_t m, std::size_t n) const {
-    return cutoff * Divisor(m, n) * (1 + 1e-12);
-  }
-
-  static void RequireWarpable(std::size_t m, std::size_t n) {
-    if ((m == 0) != (n == 0)) Fail("Dtw: an empty sequence cannot be warped to another");
-  }
-};
 
 /// The batch form of `Dtw` on series of real numbers, under an unweighted sum over the channels.
 class SeriesSet final : public PreparedSet {
@@ -75,10 +56,12 @@ class SeriesSet final : public PreparedSet {
   }
 
  private:
+  using Steps = Series<double>;
+
   void Finish() {
     std::vector<float> work;
     for (std::size_t i = 0; i + 1 < starts_.size(); ++i) {
-      const Series series = At(i);
+      const Steps series = At(i);
       for (std::size_t at = 0; at < series.length * channels_; ++at)
         if (!std::isfinite(series.values[at]))
           Fail("Sample ", i, " has ", series.values[at], " at position ", at / channels_);
@@ -90,27 +73,27 @@ class SeriesSet final : public PreparedSet {
     SetWork(std::move(work));
   }
 
-  Series At(std::size_t i) const {
+  Steps At(std::size_t i) const {
     return {values_.data() + starts_[i] * channels_, starts_[i + 1] - starts_[i]};
   }
 
-  std::vector<Series> At(Indices samples) const {
-    std::vector<Series> series;
+  std::vector<Steps> At(Indices samples) const {
+    std::vector<Steps> series;
     series.reserve(samples.size());
     for (const std::size_t i : samples) series.push_back(At(i));
     return series;
   }
 
   void Fill(const SeriesSet& other, const Block& block) const {
-    const std::vector<Series> rows = At(block.rows);
-    const std::vector<Series> columns = other.At(block.columns);
-    for (const Series& row : rows) WarpRule::RequireWarpable(row.length, columns[0].length);
-    for (const Series& column : columns) WarpRule::RequireWarpable(rows[0].length, column.length);
+    const std::vector<Steps> rows = At(block.rows);
+    const std::vector<Steps> columns = other.At(block.columns);
+    for (const Steps& row : rows) WarpRule::RequireWarpable(row.length, columns[0].length);
+    for (const Steps& column : columns) WarpRule::RequireWarpable(rows[0].length, column.length);
     if (rows[0].length == 0) return void(std::fill_n(block.values, block.Size(), 0.0));
-    SeriesWarp warp(formula_, channels_, rule_.window);
     const bool selective = block.cutoffs != nullptr || block.keep > 0;
     if (selective && columns.size() > 2 * LaneCount() && 2 * block.keep < columns.size())
-      return Search(warp, rows, columns, block);
+      return SeriesSearch(formula_, rule_, rows, columns, other.OwnSketches(), block).Run();
+    SeriesWarp<double> warp(formula_, channels_, rule_.window);
     // The distance is symmetric to the bit, so the side that fills the lanes better goes in them.
     if (RoundUp(rows.size(), LaneCount()) * columns.size() <
         RoundUp(columns.size(), LaneCount()) * rows.size()) {
@@ -120,8 +103,8 @@ class SeriesSet final : public PreparedSet {
     }
   }
 
-  void FillAll(SeriesWarp& warp, Span<const Series> rows, Span<const Series> columns, double* out,
-               std::size_t rowStride, std::size_t columnStride) const {
+  void FillAll(SeriesWarp<double>& warp, Span<const Steps> rows, Span<const Steps> columns,
+               double* out, std::size_t rowStride, std::size_t columnStride) const {
     for (std::size_t first = 0; first < columns.size();) {
       // Two series of very different lengths are quicker one by one.
       std::size_t count = 1;
@@ -132,7 +115,7 @@ class SeriesSet final : public PreparedSet {
       warp.Lay(group);
       for (std::size_t r = 0; r < rows.size(); ++r) {
         double totals[kMostLanes];
-        warp.Against(rows[r], nullptr, totals);
+        warp.Against(rows.Slice(r, 1), nullptr, totals);
         for (std::size_t lane = 0; lane < count; ++lane)
           out[r * rowStride + (first + lane) * columnStride] =
               totals[lane] / rule_.Divisor(rows[r].length, group[lane].length);
@@ -141,69 +124,15 @@ class SeriesSet final : public PreparedSet {
     }
   }
 
-  struct Candidate {
-    float guess;
-    std::size_t column;
-  };
-
-  /// For each row: the likely neighbours first, then whatever their distance does not rule out.
-  void Search(SeriesWarp& warp, Span<const Series> rows, Span<const Series> columns,
-              const Block& block) const {
-    const auto shorter = [](Series a, Series b) { return a.length < b.length; };
-    const auto [shortest, longest] = std::minmax_element(columns.begin(), columns.end(), shorter);
-    std::fill_n(block.values, block.Size(), kInfinity);
-    Envelope envelope;
-    std::vector<Candidate> candidates(columns.size());
-    const std::size_t few =
-        block.keep > 0 ? std::min(columns.size(), RoundUp(block.keep, kMostLanes)) : 0;
-    for (std::size_t r = 0; r < rows.size(); ++r) {
-      const Series row = rows[r];
-      Band band(rule_.window, row.length, longest->length);
-      band.low = Band(rule_.window, row.length, shortest->length).low;
-      envelope.Surround(row, channels_, band, longest->length);
-      Dispatch([&](auto lanes) SPARE_KERNEL {
-        for (std::size_t c = 0; c < columns.size(); ++c)
-          candidates[c] = {few > 0 ? envelope.Guess<lanes.value>(columns[c]) : 0, c};
-      });
-      std::partial_sort(candidates.data(), candidates.data() + few,
-                        candidates.data() + columns.size(),
-                        [](const Candidate& a, const Candidate& b) { return a.guess < b.guess; });
-      Try(warp, envelope, row, columns, candidates, block, r);
-      Checkpoint();
+  /// Made by the first search among these series.
+  const Sketches& OwnSketches() const {
+    const std::lock_guard lock(sketching_);
+    if (!sketches_) {
+      const std::vector<std::size_t> all = AllIndices(Size());
+      const std::vector<Steps> series = At(all);
+      sketches_.emplace(SketchStyle(series, channels_, rule_.window), series);
     }
-  }
-
-  void Try(SeriesWarp& warp, const Envelope& envelope, Series row, Span<const Series> columns,
-           const std::vector<Candidate>& candidates, const Block& block, std::size_t r) const {
-    Smallest<double> found;
-    found.Reset(block.keep);
-    for (std::size_t next = 0; next < candidates.size();) {
-      const double cutoff = std::min(block.Cutoff(r), found.Limit());
-      Series group[kMostLanes];
-      std::size_t places[kMostLanes];
-      double limits[kMostLanes];
-      double totals[kMostLanes];
-      std::size_t count = 0;
-      Dispatch([&](auto lanes) SPARE_KERNEL {
-        for (; next < candidates.size() && count < lanes; ++next) {
-          const Series column = columns[candidates[next].column];
-          const double limit = rule_.Limit(cutoff, row.length, column.length);
-          group[count] = column;
-          places[count] = candidates[next].column;
-          limits[count] = limit;
-          // The root of a sum is at most the sum of the roots.
-          const double bound = warp.Root() ? limit * limit : limit;
-          count += envelope.Exceeds<lanes.value>(column, warp.Squares(), bound) ? 0 : 1;
-        }
-      });
-      if (count == 0) break;
-      std::fill(limits + count, limits + kMostLanes, -1.0);  // spare lanes keep no cell alive
-      warp.Lay({group, count});
-      warp.Against(row, cutoff < kInfinity ? limits : nullptr, totals);
-      for (std::size_t lane = 0; lane < count; ++lane)
-        found.Offer(block.Row(r)[places[lane]] =
-                        totals[lane] / rule_.Divisor(row.length, group[lane].length));
-    }
+    return *sketches_;
   }
 
   static constexpr std::size_t kUneven = 4;
@@ -213,6 +142,8 @@ class SeriesSet final : public PreparedSet {
   std::size_t channels_ = 1;
   std::vector<double> values_;
   std::vector<std::size_t> starts_{0};
+  mutable std::mutex sketching_;
+  mutable std::optional<Sketches> sketches_;
 };
 
 }  // namespace spare::detail

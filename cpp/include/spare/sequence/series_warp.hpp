@@ -4,135 +4,172 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <optional>
+#include <type_traits>
 
+#include "spare/core/interleave.hpp"
 #include "spare/core/monitor.hpp"
 #include "spare/sequence/warp_table.hpp"
 
 namespace spare::detail {
 
-/// `length` steps of some number of channels, step after step.
+/// `length` steps of some number of values, step after step.
+template <class T>
 struct Series {
-  const double* values;
+  const T* values;
   std::size_t length;
 };
 
-/// Warps one series against a group of others, or against one on all lanes. Every way computes a
-/// cell by the same operations, so a value does not depend on which is taken.
+/// The cost of matching two steps: a sum over the channels.
+struct StepCost {
+  bool squares, root;
+
+  StepCost(const VectorFormula& formula, std::size_t channels)
+      : squares(formula.terms == Terms::kSquares && !(formula.root && channels == 1)),
+        root(formula.root && channels > 1) {}
+};
+
+/// Warps a pair of series in each lane, or one pair on all lanes. In double precision every way
+/// computes a cell by the same operations, so a value does not depend on which is taken.
+template <class T>
 class SeriesWarp {
  public:
-  SeriesWarp(const VectorFormula& formula, std::size_t channels, std::optional<std::size_t> window)
-      : squares_(formula.terms == Terms::kSquares && !(formula.root && channels == 1)),
-        root_(formula.root && channels > 1),
-        channels_(channels),
+  using Group = Span<const Series<T>>;
+  static constexpr std::size_t kMostPairs = LanesOf<T>(kMostLanes);
+  static std::size_t Pairs() { return LanesOf<T>(LaneCount()); }
+
+  /// Only single precision takes steps that are `boxes`.
+  SeriesWarp(const VectorFormula& formula, std::size_t channels, std::optional<std::size_t> window,
+             bool boxes = false)
+      : cost_(formula, channels),
+        boxes_(boxes),
+        values_(boxes ? 2 * channels : channels),
         window_(window),
         table_(window) {}
 
-  bool Squares() const { return squares_; }
-  bool Root() const { return root_; }
-
-  /// Takes up to `LaneCount()` series, none of them empty.
-  void Lay(Span<const Series> group) {
-    count_ = group.size();
-    only_ = group[0];
-    if (count_ == 1) return;
+  /// Takes up to `Pairs()` columns, none of them empty.
+  void Lay(Group columns) {
+    count_ = columns.size();
+    only_ = columns[0];
+    if (Alone()) return;
     std::size_t longest = 0;
     for (std::size_t lane = 0; lane < count_; ++lane)
-      longest = std::max(longest, lengths_[lane] = group[lane].length);
-    LayLanes(group, longest);
+      longest = std::max(longest, lengths_[lane] = columns[lane].length);
+    LayLanes(columns, longest);
   }
 
-  /// Writes the distances to the group. `limits` is null, or has a whole vector of them.
-  void Against(Series row, const double* limits, double* out) {
-    if (channels_ == 1) {
-      if (squares_) return Run<Terms::kSquares, false, true>(row, limits, out);
-      return Run<Terms::kAbsolutes, false, true>(row, limits, out);
+  /// Writes the distance to each column from the one row or, in double precision, from a row of its
+  /// own; those are of one length. `limits` is null, or has a whole vector of them.
+  void Against(Group rows, const T* limits, T* out) {
+    if constexpr (!kExact) {
+      if (boxes_) return RunSum<StepForm::kBox>(rows, limits, out);
     }
-    if (!squares_) return Run<Terms::kAbsolutes, false, false>(row, limits, out);
-    if (root_) return Run<Terms::kSquares, true, false>(row, limits, out);
-    return Run<Terms::kSquares, false, false>(row, limits, out);
+    if (values_ == 1) return RunSum<StepForm::kNumber>(rows, limits, out);
+    RunSum<StepForm::kVector>(rows, limits, out);
   }
 
  private:
+  static constexpr bool kExact = std::is_same_v<T, double>;
+  static constexpr T kFar = std::numeric_limits<T>::infinity();
   static constexpr std::size_t kLeastStriped = 48;
 
-  /// Lanes end in elements of infinite cost; what spare lanes hold is never read out.
-  void LayLanes(Span<const Series> group, std::size_t longest) {
-    const std::size_t size = longest * channels_;
-    double* out = columns_.Reserve(size * LaneCount());
+  bool Alone() const { return kExact && count_ == 1; }
+
+  /// Lanes end in steps of infinite cost; what spare lanes hold is never read out.
+  void LayLanes(Group group, std::size_t longest) {
+    const std::size_t size = longest * values_;
+    T* out = columns_.Reserve(size * Pairs());
     Dispatch([&](auto lanes) SPARE_KERNEL {
-      constexpr std::size_t W = lanes.value;
-      const double* from[W];
+      using P = PackOf<T, lanes.value>;
+      constexpr std::size_t W = P::kLanes;
+      const T* from[W];
       std::size_t common = size;
       for (std::size_t lane = 0; lane < W; ++lane) {
-        const Series& series = group[lane < group.size() ? lane : 0];
+        const Series<T>& series = group[lane < group.size() ? lane : 0];
         from[lane] = series.values;
-        common = std::min(common, series.length * channels_);
+        common = std::min(common, series.length * values_);
       }
-      for (std::size_t i = 0; i < common; ++i) {
-        SPARE_UNROLL
-        for (std::size_t lane = 0; lane < W; ++lane) out[i * W + lane] = from[lane][i];
-      }
-      for (std::size_t i = common; i < size; ++i) Reals<W>::All(kInfinity).Store(out + i * W);
+      Interleave<P>(from, common, out, W);
+      for (std::size_t i = common; i < size; ++i) P::All(kFar).Store(out + i * W);
       for (std::size_t lane = 0; lane < group.size(); ++lane)
-        for (std::size_t i = common, end = group[lane].length * channels_; i < end; ++i)
+        for (std::size_t i = common, end = group[lane].length * values_; i < end; ++i)
           out[i * W + lane] = from[lane][i];
     });
   }
 
   /// Padding rows are minus infinity, which is infinitely far from the columns' padding too.
-  double RowValue(Series row, std::ptrdiff_t i, std::size_t channel) const {
+  T RowValue(Series<T> row, std::ptrdiff_t i, std::size_t value) const {
     const auto at = static_cast<std::size_t>(i);
-    return i >= 0 && at < row.length ? row.values[at * channels_ + channel] : -kInfinity;
+    return at < row.length ? row.values[at * values_ + value] : -kFar;
   }
 
-  template <Terms Kind, bool Rooted, bool OneChannel>
-  void Run(Series row, const double* limits, double* out) {
-    const bool striped = count_ == 1 && std::min(row.length, only_.length) >= kLeastStriped &&
-                         Band(window_, row.length, only_.length).Covers(row.length, only_.length);
+  template <StepForm Form>
+  void RunSum(Group rows, const T* limits, T* out) {
+    if (!cost_.squares) return Run<Terms::kAbsolutes, false, Form>(rows, limits, out);
+    if constexpr (Form != StepForm::kNumber) {
+      if (cost_.root) return Run<Terms::kSquares, true, Form>(rows, limits, out);
+    }
+    Run<Terms::kSquares, false, Form>(rows, limits, out);
+  }
+
+  template <Terms Kind, bool Rooted, StepForm Form>
+  void Run(Group rows, const T* limits, T* out) {
     Dispatch([&](auto lanes) SPARE_KERNEL {
       constexpr std::size_t W = lanes.value;
-      using Costs = LaneCosts<Kind, Rooted, OneChannel, kFuses<W>>;
-      if (striped) {
-        *out = Striped<W, Costs>(row);
-      } else if (count_ == 1) {
-        InLanes<1, 4, Costs>(row, only_.values, {&only_.length, 1}, limits, out);
-      } else {
-        InLanes<W, WarpRows<Costs>(W), Costs>(row, columns_.data(), {lengths_, count_}, limits,
-                                              out);
+      using Costs = LaneCosts<T, Kind, Rooted, Form, kFuses<W>>;
+      if constexpr (kExact) {
+        const std::size_t m = rows[0].length;
+        const std::size_t n = only_.length;
+        if (Alone() && std::min(m, n) >= kLeastStriped && Band(window_, m, n).Covers(m, n))
+          return void(*out = Striped<W, Costs>(rows[0]));
+        if (Alone()) return InLanes<1, 4, Costs>(rows, only_.values, {&n, 1}, limits, out);
       }
+      InLanes<LanesOf<T>(W), WarpRows<Costs>(W), Costs>(rows, columns_.data(), {lengths_, count_},
+                                                        limits, out);
     });
   }
 
   template <std::size_t W, std::size_t R, class Costs>
-  SPARE_INLINE void InLanes(Series row, const double* columns, Span<const std::size_t> lengths,
-                            const double* limits, double* out) {
-    double* rows = rows_.Reserve(R * channels_ * W);
+  SPARE_INLINE void InLanes(Group rows, const T* columns, Span<const std::size_t> lengths,
+                            const T* limits, T* out) {
+    T* pass = rows_.Reserve(R * values_ * W);
     const auto costsOf = [&](std::ptrdiff_t top, std::size_t, std::size_t) SPARE_KERNEL {
-      for (std::size_t d = 0; d < channels_; ++d)
-        for (std::size_t r = 0; r < R; ++r)
-          Reals<W>::All(RowValue(row, top + static_cast<std::ptrdiff_t>(r), d))
-              .Store(rows + (d * R + r) * W);
-      return Costs{rows, columns, channels_};
+      using P = Pack<T, W>;
+      const std::size_t padding = ColumnIn(-top, R) * values_;
+      const std::size_t first = ColumnIn(top, rows[0].length) * values_;
+      const std::size_t count = R * values_ - padding;
+      for (std::size_t i = 0; i < padding; ++i) P::All(-kFar).Store(pass + i * W);
+      T* steps = pass + padding * W;
+      if (kExact && rows.size() > 1) {
+        const T* from[W];
+        for (std::size_t lane = 0; lane < W; ++lane)
+          from[lane] = rows[lane < rows.size() ? lane : 0].values + first;
+        Interleave<P>(from, count, steps, W);
+      } else {
+        const T* from = rows[0].values + first;
+        for (std::size_t i = 0; i < count; ++i) P::All(from[i]).Store(steps + i * W);
+      }
+      return Costs{pass, columns, values_};
     };
-    table_.Run<W, R>(row.length, lengths, limits, costsOf, out);
+    table_.template Run<W, R>(rows[0].length, lengths, limits, costsOf, out);
   }
 
   /// One pair: each lane takes a stripe of the columns, one pass behind the lane before it.
   template <std::size_t W, class Costs>
-  SPARE_INLINE double Striped(Series row) {
+  SPARE_INLINE double Striped(Series<T> row) {
     constexpr std::size_t R = WarpRows<Costs>(W);
     const std::size_t width = DivideUp(only_.length, W);
     const std::size_t used = DivideUp(only_.length, width);
-    Series stripes[W];
+    Series<T> stripes[W];
     for (std::size_t lane = 0; lane < used; ++lane)
-      stripes[lane] = {only_.values + lane * width * channels_,
+      stripes[lane] = {only_.values + lane * width * values_,
                        std::min(width, only_.length - lane * width)};
     LayLanes({stripes, used}, width);
     double* line = line_.Reserve(width * W);
     std::fill_n(line, width * W, kInfinity);
-    double* rows = rows_.Reserve(R * channels_ * W);
-    std::fill_n(rows, R * channels_ * W, -kInfinity);
+    double* rows = rows_.Reserve(R * values_ * W);
+    std::fill_n(rows, R * values_ * W, -kInfinity);
     Reals<W> lefts[R + 1];
     for (auto& left : lefts) left = Reals<W>::All(kInfinity);
     const auto padding = static_cast<std::ptrdiff_t>(RoundUp(row.length, R) - row.length);
@@ -142,13 +179,13 @@ class SeriesWarp {
       };
       for (std::size_t r = 0; r <= R; ++r)
         lefts[r] = ShiftedIn(lefts[r], pass == 0 && rowAt(r) == 0 ? 0 : kInfinity);
-      for (std::size_t d = 0; d < channels_; ++d) {
+      for (std::size_t d = 0; d < values_; ++d) {
         for (std::size_t r = 0; r < R; ++r) {
-          double* at = rows + (d * R + r) * W;
+          double* at = rows + (r * values_ + d) * W;
           ShiftedIn(Reals<W>::Load(at), RowValue(row, rowAt(r), d)).Store(at);
         }
       }
-      WarpColumns<false>(Costs{rows, columns_.data(), channels_}, 0, width, line, lefts, nullptr);
+      WarpColumns<false>(Costs{rows, columns_.data(), values_}, 0, width, line, lefts);
       pacer_.Worked(R * width);
     }
     return line[(stripes[used - 1].length - 1) * W + used - 1];
@@ -163,14 +200,15 @@ class SeriesWarp {
     return Reals<W>::Load(moved);
   }
 
-  bool squares_, root_;
-  std::size_t channels_;
+  StepCost cost_;
+  bool boxes_;
+  std::size_t values_;
   std::optional<std::size_t> window_;
-  WarpTable table_;
+  WarpTable<T> table_;
   std::size_t count_ = 0;
-  Series only_{};
-  std::size_t lengths_[kMostLanes] = {};
-  Scratch<double> rows_, columns_, line_;
+  Series<T> only_{};
+  std::size_t lengths_[kMostPairs] = {};
+  Scratch<T> rows_, columns_, line_;
   Pacer pacer_;
 };
 

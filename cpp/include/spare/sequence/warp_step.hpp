@@ -39,39 +39,55 @@ inline std::size_t ColumnIn(std::ptrdiff_t column, std::size_t length) {
   return std::min(static_cast<std::size_t>(std::max<std::ptrdiff_t>(column, 0)), length);
 }
 
-/// Costs between a pass's rows and the columns, both stored a vector per element and channel.
-template <Terms Kind, bool Root, bool OneChannel, bool Fused>
+/// What a step of a series is: one number, one in each channel, or a range in each channel, stored
+/// as its least and its greatest value.
+enum class StepForm : unsigned char { kNumber, kVector, kBox };
+
+/// Costs between a pass's rows and the columns, both stored a vector per step and value.
+template <class T, Terms Kind, bool Root, StepForm Form, bool Fused>
 struct LaneCosts {
   /// Whether one cell's cost is as cheap alone as with the rest of its column.
-  static constexpr bool kByCell = OneChannel;
+  static constexpr bool kByCell = Form == StepForm::kNumber;
 
-  const double* rows;
-  const double* columns;
-  std::size_t channels;
+  const T* rows;
+  const T* columns;
+  std::size_t values;  ///< Of one step.
 
-  template <std::size_t W>
-  SPARE_INLINE Reals<W> AddCell(const Reals<W>& best, std::size_t r, std::size_t j) const {
-    const auto gap = Reals<W>::Load(rows + r * W) - Reals<W>::Load(columns + j * W);
-    if constexpr (Kind == Terms::kSquares) return MulAdd<Fused>(gap, gap, best);
-    return best + Abs(gap);
+  template <class P>
+  SPARE_INLINE P AddCell(const P& best, std::size_t r, std::size_t j) const {
+    return Add(best, P::Load(rows + r * P::kLanes), P::Load(columns + j * P::kLanes));
   }
 
-  template <std::size_t W, std::size_t R>
-  SPARE_INLINE void LoadColumn(std::size_t j, Reals<W> (&costs)[R]) const {
+  template <class P, std::size_t R>
+  SPARE_INLINE void LoadColumn(std::size_t j, P (&costs)[R]) const {
+    const auto column = [&](std::size_t d) SPARE_KERNEL {
+      return P::Load(columns + (j * values + d) * P::kLanes);
+    };
+    const auto row = [&](std::size_t r, std::size_t d)
+                         SPARE_KERNEL { return P::Load(rows + (r * values + d) * P::kLanes); };
     SPARE_UNROLL
-    for (std::size_t r = 0; r < R; ++r) costs[r] = Reals<W>{};
-    for (std::size_t d = 0; d < channels; ++d) {
-      const auto column = Reals<W>::Load(columns + (j * channels + d) * W);
+    for (std::size_t r = 0; r < R; ++r) costs[r] = P{};
+    for (std::size_t d = 0; d < values; d += Form == StepForm::kBox ? 2 : 1) {
       SPARE_UNROLL
       for (std::size_t r = 0; r < R; ++r) {
-        const auto row = Reals<W>::Load(rows + (d * R + r) * W);
-        costs[r] = Term<Kind, false>::template Add<Fused>(costs[r], row, column, nullptr, d);
+        if constexpr (Form == StepForm::kBox) {
+          const P gap = Max(Max(row(r, d) - column(d + 1), column(d) - row(r, d + 1)), P{});
+          costs[r] = Kind == Terms::kSquares ? MulAdd(gap, gap, costs[r]) : costs[r] + gap;
+        } else {
+          costs[r] = Add(costs[r], row(r, d), column(d));
+        }
       }
     }
     if constexpr (Root) {
       SPARE_UNROLL
       for (std::size_t r = 0; r < R; ++r) costs[r] = Sqrt(costs[r]);
     }
+  }
+
+ private:
+  template <class P>
+  SPARE_INLINE static P Add(const P& total, const P& a, const P& b) {
+    return Term<Kind, false>::template Add<Fused>(total, a, b, nullptr, 0);
   }
 };
 
@@ -91,18 +107,19 @@ struct TableCosts {
 /// `line` holds the row above, and gets the last of the R. `lefts` holds the column before `first`
 /// from the row above on, and gets the last column. If `Fenced`, `fence + (j - r)·W` is added to
 /// row r's cell in column j: infinity outside a lane's band, and otherwise 0.
-template <bool Fenced, std::size_t W, std::size_t R1, class Costs>
-SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t last, double* line,
-                              Reals<W> (&lefts)[R1], [[maybe_unused]] const double* fence) {
+template <bool Fenced, class T, std::size_t W, std::size_t R1, class Costs>
+SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t last, T* line,
+                              Pack<T, W> (&lefts)[R1], [[maybe_unused]] const T* fence = nullptr) {
+  using P = Pack<T, W>;
   constexpr std::size_t R = R1 - 1;
   // Per row, the cell to the left of its next one, and the cell above that.
-  Reals<W> left[R], diagonal[R];
+  P left[R], diagonal[R];
   SPARE_UNROLL
   for (std::size_t r = 0; r < R; ++r) left[r] = lefts[r + 1], diagonal[r] = lefts[r];
   const auto advance = [&](std::size_t r, std::size_t j, const auto& addCost) SPARE_KERNEL {
-    const auto above = r == 0 ? Reals<W>::Load(line + j * W) : left[r - 1];
+    const auto above = r == 0 ? P::Load(line + j * W) : left[r - 1];
     left[r] = addCost(Min(Min(diagonal[r], left[r]), above));
-    if constexpr (Fenced) left[r] = left[r] + Reals<W>::Load(fence + (j - first) * W - r * W);
+    if constexpr (Fenced) left[r] = left[r] + P::Load(fence + (j - first) * W - r * W);
     diagonal[r] = above;
     if (r == R - 1) left[r].Store(line + j * W);
   };
@@ -131,7 +148,7 @@ SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t 
     }
   } else {
     for (std::size_t j = first; j < last; ++j) {
-      Reals<W> here[R];
+      P here[R];
       costs.LoadColumn(j, here);
       SPARE_UNROLL
       for (std::size_t r = 0; r < R; ++r)

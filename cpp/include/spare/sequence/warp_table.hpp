@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
+#include <limits>
 #include <optional>
+#include <tuple>
+#include <vector>
 
 #include "spare/core/monitor.hpp"
 #include "spare/core/pack.hpp"
@@ -14,6 +16,7 @@ namespace spare::detail {
 /// Warps one sequence against one in each lane, in memory for one row of the tables.
 ///
 /// The table is padded on top, to a whole number of passes, with rows of infinite cost.
+template <class T>
 class WarpTable {
  public:
   explicit WarpTable(std::optional<std::size_t> window) : window_(window) {}
@@ -23,13 +26,14 @@ class WarpTable {
   /// `costsOf(top, first, last)` gives the costs of the pass whose first row is `top`, which is
   /// negative in the padding. At most the columns from `first` up to `last` are read.
   template <std::size_t W, std::size_t R, class CostsOf>
-  SPARE_INLINE void Run(std::size_t m, Span<const std::size_t> lengths, const double* limits,
-                        const CostsOf& costsOf, double* out) {
+  SPARE_INLINE void Run(std::size_t m, Span<const std::size_t> lengths, const T* limits,
+                        const CostsOf& costsOf, T* out) {
+    using P = Pack<T, W>;
     const std::size_t n = *std::max_element(lengths.begin(), lengths.end());
     LayFence(m, lengths, W, R);
-    const auto infinity = Reals<W>::All(kInfinity);
-    const auto limit = limits != nullptr ? Reals<W>::Load(limits) : infinity;
-    double* line = line_.Reserve(n * W);
+    const auto infinity = P::All(kNever);
+    const auto limit = limits != nullptr ? P::Load(limits) : infinity;
+    T* line = line_.Reserve(n * W);
     for (std::size_t j = 0; j < n; ++j) infinity.Store(line + j * W);
     // Only the cells of `line` from `alive` up to `end` can lie on a path within the limits.
     std::size_t alive = 0;
@@ -40,10 +44,10 @@ class WarpTable {
       const std::size_t first = std::max(alive, ColumnIn(top + outer_.low, n));
       const std::size_t last = ColumnIn(top + rows + outer_.high, n);
       const auto costs = costsOf(top, first, last);
-      Reals<W> lefts[R + 1];
+      P lefts[R + 1];
       for (std::size_t r = 0; r <= R; ++r)
-        lefts[r] = top <= 0 && top + static_cast<std::ptrdiff_t>(r) == 0 ? Reals<W>{} : infinity;
-      if (first > alive) lefts[0] = Reals<W>::Load(line + (first - 1) * W);
+        lefts[r] = top <= 0 && top + static_cast<std::ptrdiff_t>(r) == 0 ? P{} : infinity;
+      if (first > alive) lefts[0] = P::Load(line + (first - 1) * W);
       const std::size_t freeFrom = ColumnIn(top + rows - 1 + inner_.low, n);
       const std::size_t freeTo = ColumnIn(top + inner_.high + 1, n);
       std::size_t j = first;
@@ -51,7 +55,7 @@ class WarpTable {
         const bool free = j >= freeFrom && j < freeTo;
         const std::size_t stop = std::min(goal, free ? freeTo : j < freeFrom ? freeFrom : goal);
         if (free) {
-          WarpColumns<false>(costs, j, stop, line, lefts, nullptr);
+          WarpColumns<false>(costs, j, stop, line, lefts);
         } else {
           WarpColumns<true>(costs, j, stop, line, lefts, FenceAt(j, top, W, R));
         }
@@ -67,23 +71,25 @@ class WarpTable {
     for (std::size_t lane = 0; lane < lengths.size(); ++lane) {
       const std::size_t j = lengths[lane] - 1;
       const bool known = j >= alive && j < end && !(line[j * W + lane] > limit[lane]);
-      out[lane] = known ? line[j * W + lane] : kInfinity;
+      out[lane] = known ? line[j * W + lane] : kNever;
     }
   }
 
  private:
-  template <std::size_t W, std::size_t N>
-  SPARE_INLINE static bool AnyWithin(const Reals<W> (&cells)[N], const Reals<W>& limit) {
+  static constexpr T kNever = std::numeric_limits<T>::infinity();
+
+  template <class P, std::size_t N>
+  SPARE_INLINE static bool AnyWithin(const P (&cells)[N], const P& limit) {
     auto least = cells[0];
     for (std::size_t r = 1; r < N; ++r) least = Min(least, cells[r]);
     return NotAbove(least, limit) != 0;
   }
 
   /// Drops the cells at both ends that exceed the limit in every lane.
-  template <std::size_t W>
-  SPARE_INLINE void Trim(const Reals<W>& limit, std::size_t& alive, std::size_t& end) const {
+  template <class P>
+  SPARE_INLINE void Trim(const P& limit, std::size_t& alive, std::size_t& end) const {
     const auto dead = [&](std::size_t j) SPARE_KERNEL {
-      return NotAbove(Reals<W>::Load(line_.data() + j * W), limit) == 0;
+      return NotAbove(P::Load(line_.data() + j * P::kLanes), limit) == 0;
     };
     while (end > alive && dead(end - 1)) --end;
     while (alive < end && dead(alive)) ++alive;
@@ -100,9 +106,15 @@ class WarpTable {
     }
     outer_.low = narrow.low, outer_.high = wide.high;
     inner_.low = wide.low, inner_.high = narrow.high;
+    const auto sizes = std::tuple(m, lanes, rows);
+    if (sizes == fencedSizes_ &&
+        std::equal(lengths.begin(), lengths.end(), fenced_.begin(), fenced_.end()))
+      return;
+    fencedSizes_ = sizes;
+    fenced_.assign(lengths.begin(), lengths.end());
     const std::size_t size = static_cast<std::size_t>(outer_.high - outer_.low) + 2 * rows + 1;
-    double* fence = fence_.Reserve(size * lanes);
-    std::fill_n(fence, size * lanes, kInfinity);
+    T* fence = fence_.Reserve(size * lanes);
+    std::fill_n(fence, size * lanes, kNever);
     for (std::size_t lane = 0; lane < lengths.size(); ++lane) {
       const Band band(window_, m, lengths[lane]);
       for (std::ptrdiff_t offset = band.low; offset <= band.high; ++offset)
@@ -110,15 +122,18 @@ class WarpTable {
     }
   }
 
-  const double* FenceAt(std::size_t column, std::ptrdiff_t top, std::size_t lanes,
-                        std::size_t rows) const {
+  const T* FenceAt(std::size_t column, std::ptrdiff_t top, std::size_t lanes,
+                   std::size_t rows) const {
     const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(column) - top - outer_.low;
     return fence_.data() + (static_cast<std::size_t>(offset) + rows) * lanes;
   }
 
   std::optional<std::size_t> window_;
   Band outer_{0, 0, 0}, inner_{0, 0, 0};
-  Scratch<double> line_, fence_;
+  Scratch<T> line_, fence_;
+  // What `fence_` was laid for.
+  std::tuple<std::size_t, std::size_t, std::size_t> fencedSizes_;
+  std::vector<std::size_t> fenced_;
   Pacer pacer_;
 };
 

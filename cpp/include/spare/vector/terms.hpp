@@ -36,19 +36,19 @@ struct Term {
   static constexpr bool kWeighted = Weighted;
 
   /// The total with one more coordinate. `weights` is read only if `Weighted`.
-  template <bool Fused = false, std::size_t W>
-  SPARE_INLINE static Reals<W> Add(const Reals<W>& total, const Reals<W>& a, const Reals<W>& b,
-                                   const double* weights, std::size_t coordinate) {
+  template <bool Fused = false, class P>
+  SPARE_INLINE static P Add(const P& total, const P& a, const P& b, const double* weights,
+                            std::size_t coordinate) {
     if constexpr (Kind == Terms::kProducts) {
       return MulAdd<Fused>(a, b, total);
     } else if constexpr (Kind == Terms::kMismatches) {
       // Scaling twice lifts even the least difference past 1.
-      return total + Min(Abs(a - b) * 0x1p600 * 0x1p600, Reals<W>::All(1));
+      return total + Min(Abs(a - b) * 0x1p600 * 0x1p600, P::All(1));
     } else if constexpr (Kind == Terms::kSquares) {
       const auto difference = a - b;
       return MulAdd<Fused>(Weigh(difference, weights, coordinate), difference, total);
     } else if constexpr (Kind == Terms::kAbsolutes && Weighted) {
-      return MulAdd<Fused>(Abs(a - b), Reals<W>::All(weights[coordinate]), total);
+      return MulAdd<Fused>(Abs(a - b), P::All(weights[coordinate]), total);
     } else if constexpr (Kind == Terms::kAbsolutes) {
       return total + Abs(a - b);
     } else {
@@ -57,9 +57,9 @@ struct Term {
   }
 
  private:
-  template <std::size_t W>
-  SPARE_INLINE static Reals<W> Weigh(const Reals<W>& value, [[maybe_unused]] const double* weights,
-                                     [[maybe_unused]] std::size_t coordinate) {
+  template <class P>
+  SPARE_INLINE static P Weigh(const P& value, [[maybe_unused]] const double* weights,
+                              [[maybe_unused]] std::size_t coordinate) {
     if constexpr (Weighted) {
       return value * weights[coordinate];
     } else {
@@ -112,8 +112,9 @@ double Evaluate(const VectorFormula& formula, const A& first, const B& second) {
     auto other = b.begin();
     std::size_t coordinate = 0;
     for (const auto& value : a)
-      total = term.Add(total, {static_cast<double>(value)}, {static_cast<double>(*other++)},
-                       formula.weights.data(), coordinate++);
+      total =
+          term.Add(total, Reals<1>{static_cast<double>(value)},
+                   Reals<1>{static_cast<double>(*other++)}, formula.weights.data(), coordinate++);
     return total.raw;
   });
   return formula.root ? std::sqrt(sum) : sum;
