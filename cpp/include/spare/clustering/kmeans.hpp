@@ -117,8 +117,12 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
                               Indices order, bool wantMoves, Members& members,
                               Models& models) const {
     Members fresh(models.size());
-    for (std::size_t c = 0; c < fresh.size(); ++c) fresh[c].reserve(now.sizes[c]);
-    for (const std::size_t i : order) fresh[now.nearest[i].index].push_back(i);
+    std::vector<std::size_t*> next(fresh.size());
+    for (std::size_t c = 0; c < fresh.size(); ++c) {
+      fresh[c].resize(now.sizes[c]);
+      next[c] = fresh[c].data();
+    }
+    for (const std::size_t i : order) *next[now.nearest[i].index]++ = i;
     std::vector<double> moves(models.size());
     detail::ParallelFor(models.size(), [&](std::size_t c) {
       if (members.size() == fresh.size() && members[c] == fresh[c]) return;

@@ -16,7 +16,7 @@ namespace spare::detail {
 struct Membership {
   std::vector<Neighbour> nearest;
   /// If not empty, lower bounds on the distances to all other models. Then the distances in
-  /// `nearest`, and the cost, are only upper bounds.
+  /// `nearest` are only upper bounds, and the cost is not kept up.
   std::vector<double> others;
   std::vector<std::size_t> sizes;
   double cost = 0;
@@ -42,20 +42,25 @@ struct Membership {
     for (std::size_t c = 0; c < shifts.size(); ++c)
       if (c != mover) rivals[mover] = std::max(rivals[mover], shifts[c] * kSlack);
     others.resize(nearest.size());
-    std::vector<std::size_t> doubtful(nearest.size());
+    Scratch<std::size_t> memory;
+    std::size_t* doubtful = memory.Reserve(nearest.size());
     std::size_t count = 0;
-    for (std::size_t i = 0; i < nearest.size(); ++i) {
-      nearest[i].distance += shifts[nearest[i].index];
-      others[i] -= rivals[nearest[i].index];
+    for (std::size_t i = 0, size = nearest.size(); i < size; ++i) {
+      const std::size_t own = nearest[i].index;
+      const double upper = nearest[i].distance + shifts[own];
+      const double lower = others[i] - rivals[own];
+      nearest[i].distance = upper;
+      others[i] = lower;
       doubtful[count] = i;
-      count += nearest[i].distance * kSlack < others[i] ? 0 : 1;
+      count += upper * kSlack < lower ? 0 : 1;
     }
-    const auto found = modeller.Nearest(ListOf(models), {doubtful.data(), count}, 2);
+    const auto found = modeller.Nearest(ListOf(models), {doubtful, count}, 2);
     for (std::size_t r = 0; r < count; ++r) {
-      nearest[doubtful[r]] = found(r, 0);
-      others[doubtful[r]] = found.columns > 1 ? found(r, 1).distance / kSlack : kInfinity;
+      const std::size_t i = doubtful[r];
+      if (nearest[i].index != found(r, 0).index) Move(i, found(r, 0).index);
+      nearest[i].distance = found(r, 0).distance;
+      others[i] = found.columns > 1 ? found(r, 1).distance * (1 / kSlack) : kInfinity;
     }
-    Count(modeller, models.size());
     if (Empty() > 0) Assign(modeller, models);
   }
 
@@ -64,14 +69,25 @@ struct Membership {
     sizes.assign(clusters, 0);
     double total = 0;
     std::uint64_t sum = 0;
-    std::uint64_t position = 0;
+    std::size_t position = 0;
     for (const Neighbour& sample : nearest) {
       ++sizes[sample.index];
       total += modeller.Cost(sample.distance);
-      sum += Scramble((++position << 24U) + sample.index);
+      sum += HashOf(position++, sample.index);
     }
     cost = total;
     hash = sum;
+  }
+
+  static std::uint64_t HashOf(std::size_t sample, std::size_t cluster) {
+    return Scramble(((std::uint64_t{sample} + 1) << 24U) + cluster);
+  }
+
+  void Move(std::size_t sample, std::size_t cluster) {
+    const std::size_t old = std::exchange(nearest[sample].index, cluster);
+    --sizes[old];
+    ++sizes[cluster];
+    hash += HashOf(sample, cluster) - HashOf(sample, old);
   }
 
   std::size_t Empty() const {
@@ -92,26 +108,24 @@ struct Membership {
             sample.distance > (farthest != nullptr ? farthest->distance : 0))
           farthest = &sample;
       if (farthest == nullptr) return;
-      --sizes[farthest->index];
-      ++sizes[cluster];
-      *farthest = {0, cluster};
+      Move(static_cast<std::size_t>(farthest - nearest.data()), cluster);
+      farthest->distance = 0;
     }
   }
 
   template <class Rep>
   void DropEmpty(std::vector<Rep>& models) {
     if (Empty() == 0) return;
-    std::vector<std::size_t> renumbered, keptSizes;
+    std::vector<std::size_t> renumbered;
     std::vector<Rep> kept;
     for (std::size_t cluster = 0; cluster < sizes.size(); ++cluster) {
       renumbered.push_back(kept.size());
       if (sizes[cluster] == 0) continue;
       kept.push_back(std::move(models[cluster]));
-      keptSizes.push_back(sizes[cluster]);
     }
-    for (Neighbour& sample : nearest) sample.index = renumbered[sample.index];
+    for (std::size_t i = 0; i < nearest.size(); ++i) Move(i, renumbered[nearest[i].index]);
+    sizes.resize(kept.size());
     models = std::move(kept);
-    sizes = std::move(keptSizes);
   }
 };
 

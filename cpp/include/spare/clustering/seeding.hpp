@@ -98,14 +98,18 @@ class KmeansPlusPlus : public detail::Seeding<KmeansPlusPlus> {
     while (picked.size() < k) {
       const auto candidates = detail::DrawNew(picked.empty() ? 1 : tries, costs, picked, random);
       const auto models = modeller.OfEach(candidates);
-      Table<double> table = modeller.Distances(ListOf(models));
-      std::vector<double> totals(table.columns);
-      for (std::size_t i = 0; i < table.rows; ++i)
-        for (std::size_t c = 0; c < table.columns; ++c)
-          totals[c] += table(i, c) = std::min(costs[i], modeller.Cost(table(i, c)));
-      const auto best =
-          static_cast<std::size_t>(std::min_element(totals.begin(), totals.end()) - totals.begin());
-      for (std::size_t i = 0; i < table.rows; ++i) costs[i] = table(i, best);
+      const Table<double> table = modeller.Distances(ListOf(models));
+      const auto costWith = [&](std::size_t i, std::size_t c) {
+        return std::min(costs[i], modeller.Cost(table(i, c)));
+      };
+      std::size_t best = 0;
+      double least = kInfinity;
+      for (std::size_t c = 0; c < table.columns; ++c) {
+        double total = 0;
+        for (std::size_t i = 0; i < table.rows; ++i) total += costWith(i, c);
+        if (total < least) least = total, best = c;
+      }
+      for (std::size_t i = 0; i < table.rows; ++i) costs[i] = costWith(i, best);
       picked.push_back(candidates[best]);
     }
     return picked;

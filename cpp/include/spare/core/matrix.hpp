@@ -37,13 +37,29 @@ namespace detail {
 inline bool AnyNaN(Span<const double> values) {
   return Dispatch([=](auto lanes) SPARE_KERNEL {
     using Lanes = Reals<lanes.value>;
-    Lanes sum{};  // of magnitudes, so that infinities cannot cancel
+    Lanes sum{}, other{};  // of magnitudes, so that infinities cannot cancel
     std::size_t i = 0;
-    for (; i + lanes <= values.size(); i += lanes) sum = sum + Abs(Lanes::Load(&values[i]));
-    double total = Sum(sum);
+    for (; i + 2 * lanes <= values.size(); i += 2 * lanes) {
+      sum = sum + Abs(Lanes::Load(&values[i]));
+      other = other + Abs(Lanes::Load(&values[i + lanes]));
+    }
+    double total = Sum(sum + other);
     for (; i < values.size(); ++i) total += std::abs(values[i]);
     return std::isnan(total);
   });
+}
+
+/// @throws SpareLogicError if a filled block holds NaN.
+inline void RequireNumbers(const Block& block) {
+  if (!AnyNaN({block.values, block.Size()})) return;
+  for (std::size_t r = 0; r < block.rows.size(); ++r)
+    for (std::size_t c = 0; c < block.columns.size(); ++c)
+      if (std::isnan(block.Row(r)[c])) FailOnNaN(block.rows[r], block.columns[c]);
+}
+
+inline bool IsRun(Indices places) {
+  const auto breaks = [](std::size_t a, std::size_t b) { return a + 1 != b; };
+  return std::adjacent_find(places.begin(), places.end(), breaks) == places.end();
 }
 
 /// Copies a filled tile to its place in a matrix, in the order of the addresses there: scattered
@@ -52,7 +68,9 @@ inline void WriteRows(const Tile& tile, const Block& block, double* out, std::si
   const Indices at = tile.columnsAt;
   const auto [lowest, highest] = std::minmax_element(at.begin(), at.end());
   const bool dense = *highest - *lowest + 1 == at.size() && !tile.onDiagonal;
-  const bool inOrder = dense && std::is_sorted(at.begin(), at.end());
+  const bool inOrder = dense && IsRun(at);
+  if (inOrder && at.size() == stride && IsRun(tile.rowsAt))
+    return void(std::copy_n(block.values, block.Size(), out + tile.rowsAt[0] * stride));
   std::vector<std::uint32_t> sources(dense && !inOrder ? at.size() : 0);
   for (std::size_t c = 0; c < sources.size(); ++c)
     sources[at[c] - *lowest] = static_cast<std::uint32_t>(c);
@@ -68,9 +86,6 @@ inline void WriteRows(const Tile& tile, const Block& block, double* out, std::si
     } else {
       for (std::size_t c = tile.FirstColumn(r); c < at.size(); ++c) line[at[c]] = row[c];
     }
-    if (!AnyNaN({row, at.size()})) continue;
-    for (std::size_t c = 0; c < at.size(); ++c)
-      if (std::isnan(row[c])) FailOnNaN(tile.rows[r], tile.columns[c]);
   }
 }
 
@@ -87,6 +102,7 @@ inline void FillMatrix(const Comparison& comparison, Indices rows, Indices colum
     detail::TileValues values(tile);
     const Block block{tile.rows, tile.columns, values.data()};
     comparison.Fill(block);
+    detail::RequireNumbers(block);
     detail::WriteRows(tile, block, out, stride);
     if (!triangle) return;
     const std::size_t height = tile.rows.size();

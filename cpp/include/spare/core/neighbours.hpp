@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <mutex>
@@ -13,6 +14,7 @@
 #include <tuple>
 #include <vector>
 
+#include "spare/core/interleave.hpp"
 #include "spare/core/matrix.hpp"
 #include "spare/core/pack.hpp"
 #include "spare/core/prepared.hpp"
@@ -33,6 +35,8 @@ struct Neighbour {
 
 namespace detail {
 
+inline constexpr std::size_t kFewColumns = 128;
+
 /// A value that at least `keep` of a row's do not exceed, if it is quick to find one.
 template <std::size_t W>
 SPARE_INLINE double KeptBelow(const double* row, std::size_t width, std::size_t keep) {
@@ -42,12 +46,10 @@ SPARE_INLINE double KeptBelow(const double* row, std::size_t width, std::size_t 
   return KthLane(least, keep);
 }
 
-/// Fills a block, and returns at least the cells that it needs.
-/// @throws SpareLogicError if the measure gives NaN.
-inline std::vector<Cell> FillNeeded(const Comparison& comparison, Block block) {
-  std::optional<std::vector<Cell>> cells;
-  block.written = &cells;
-  comparison.Fill(block);
+/// At least the cells that a filled block needs; `block.written` is used up.
+/// @throws SpareLogicError if the measure gave NaN.
+inline std::vector<Cell> NeededCells(const Block& block) {
+  std::optional<std::vector<Cell>>& cells = *block.written;
   if (!cells) {
     cells.emplace().reserve(block.rows.size() * (block.keep + 1));
     Dispatch([&](auto lanes) SPARE_KERNEL {
@@ -72,11 +74,71 @@ inline std::vector<Cell> FillNeeded(const Comparison& comparison, Block block) {
   return std::move(*cells);
 }
 
+/// Writes the one or two nearest columns of each row of a full tile, as a heap. With a row in each
+/// lane there are no branches, which would cost a narrow tile more than its values do.
+template <std::size_t W>
+SPARE_INLINE void PickAmongFew(const Tile& tile, const Block& block, Table<Neighbour>& table) {
+  using P = Reals<W>;
+  const std::size_t width = block.columns.size();
+  std::size_t blockColumn[kFewColumns];
+  for (std::size_t c = 0; c < width; ++c) blockColumn[tile.columnsAt[c]] = c;
+  alignas(64) double columns[kFewColumns * W];
+  for (std::size_t top = 0; top < block.rows.size(); top += W) {
+    const Indices rows = tile.rowsAt.Slice(top, W);
+    const double* from[W];
+    for (std::size_t lane = 0; lane < W; ++lane)
+      from[lane] = block.Row(top + std::min(lane, rows.size() - 1));
+    Interleave<P>(from, width, columns, W);
+    P best = P::Load(columns + blockColumn[0] * W), second = P::All(kInfinity);
+    P bestAt{}, secondAt = P::All(1), at{};
+    for (std::size_t c = 1; c < width; ++c) {
+      const P value = P::Load(columns + blockColumn[c] * W);
+      at = at + 1;
+      secondAt = IfLess(value, best, bestAt, IfLess(value, second, at, secondAt));
+      bestAt = IfLess(value, best, at, bestAt);
+      second = Min(Max(value, best), second);
+      best = Min(value, best);
+    }
+    double found[4][W];
+    best.Store(found[0]), bestAt.Store(found[1]), second.Store(found[2]), secondAt.Store(found[3]);
+    for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+      Neighbour* heap = &table(rows[lane], 0);
+      heap[0] = {found[2][lane], static_cast<std::uint32_t>(found[3][lane])};
+      heap[block.keep - 1] = {found[0][lane], static_cast<std::uint32_t>(found[1][lane])};
+    }
+  }
+}
+
 /// The k best neighbours so far of every row, as heaps with the worst on top.
 class NeighbourHeaps {
  public:
-  NeighbourHeaps(std::size_t rows, std::size_t k) : table_(rows, k) {}
+  NeighbourHeaps(std::size_t rows, std::size_t columns, std::size_t k)
+      : table_(rows, k), columns_(columns) {}
 
+  void Search(const Comparison& comparison, const Tile& tile) {
+    const bool whole = tile.columns.size() == columns_;
+    const std::vector<double> cutoffs = whole ? std::vector<double>() : Cutoffs(tile);
+    TileValues values(tile);
+    std::optional<std::vector<Cell>> written;
+    const Block block{tile.rows,      tile.columns, values.data(), whole ? nullptr : cutoffs.data(),
+                      table_.columns, &written};
+    comparison.Fill(block);
+    if (written || !whole || columns_ > kFewColumns || block.keep > 2)
+      return Offer(tile, block, NeededCells(block));
+    RequireNumbers(block);
+    Dispatch([&](auto lanes) SPARE_KERNEL { PickAmongFew<lanes.value>(tile, block, table_); });
+  }
+
+  Table<Neighbour> Sorted() && {
+    const std::size_t k = table_.columns;
+    for (std::size_t row = 0; row < table_.rows && k > 1; ++row) {
+      Neighbour* heap = &table_(row, 0);
+      k == 2 ? std::swap(heap[0], heap[1]) : std::sort_heap(heap, heap + k);
+    }
+    return std::move(table_);
+  }
+
+ private:
   /// The distances that a new neighbour of each of the tile's rows must not exceed.
   std::vector<double> Cutoffs(const Tile& tile) {
     std::vector<double> cutoffs;
@@ -104,17 +166,11 @@ class NeighbourHeaps {
     }
   }
 
-  Table<Neighbour> Sorted() && {
-    for (std::size_t row = 0; row < table_.rows && table_.columns > 1; ++row)
-      std::sort_heap(&table_(row, 0), &table_(row, 0) + table_.columns);
-    return std::move(table_);
-  }
-
- private:
   // Two tiles have the same rows or none in common, so the first row stands for all.
   std::mutex& MutexOf(const Tile& tile) { return mutexes_[tile.rowsAt[0] % mutexes_.size()]; }
 
   Table<Neighbour> table_;
+  std::size_t columns_;
   std::array<std::mutex, 61> mutexes_;
 };
 
@@ -126,14 +182,9 @@ inline Table<Neighbour> NearestOf(const Comparison& comparison, Indices rows, In
                                   std::size_t k) {
   k = std::min(k, columns.size());
   if (k == 0) return {rows.size(), 0};
-  detail::NeighbourHeaps heaps(rows.size(), k);
+  detail::NeighbourHeaps heaps(rows.size(), columns.size(), k);
   detail::Tiling(comparison, rows, columns, detail::Need::kNearest)
-      .Run([&](const detail::Tile& tile) {
-        detail::TileValues values(tile);
-        const std::vector<double> cutoffs = heaps.Cutoffs(tile);
-        const Block block{tile.rows, tile.columns, values.data(), cutoffs.data(), k};
-        heaps.Offer(tile, block, detail::FillNeeded(comparison, block));
-      });
+      .Run([&](const detail::Tile& tile) { heaps.Search(comparison, tile); });
   return std::move(heaps).Sorted();
 }
 
@@ -163,9 +214,11 @@ inline void ForEachWithin(const Comparison& comparison, double radius,
   Tiling(comparison, rows, columns, need).Run([&](const Tile& tile) {
     TileValues values(tile);
     const std::vector<double> cutoffs(tile.rows.size(), radius);
-    const Block block{tile.rows, tile.columns, values.data(), cutoffs.data()};
+    std::optional<std::vector<Cell>> written;
+    const Block block{tile.rows, tile.columns, values.data(), cutoffs.data(), 0, &written};
+    comparison.Fill(block);
     std::vector<ClosePair> found;
-    for (const auto [r, c] : FillNeeded(comparison, block))
+    for (const auto [r, c] : NeededCells(block))
       if (c >= tile.FirstColumn(r) && block.Row(r)[c] <= radius)
         found.push_back({tile.rows[r], tile.columns[c], block.Row(r)[c]});
     const std::lock_guard lock(mutex);

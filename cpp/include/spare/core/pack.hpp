@@ -111,6 +111,10 @@ template <class T, std::size_t N>
 SPARE_INLINE void Max(Pack<T, N>& a, const Pack<T, N>& b) {
   a.raw = a.raw > b.raw ? a.raw : b.raw;
 }
+template <class P>
+SPARE_INLINE void TakeIfLess(const P& a, const P& b, const P& taken, P& out) {
+  out.raw = a.raw < b.raw ? taken.raw : out.raw;
+}
 template <class T, std::size_t N>
 SPARE_INLINE void MulAdd(const Pack<T, N>& a, const Pack<T, N>& b, Pack<T, N>& c) {
   c.raw = a.raw * b.raw + c.raw;
@@ -157,6 +161,14 @@ SPARE_AVX2 inline void MulAdd(const Reals<4>& a, const Reals<4>& b, Reals<4>& c)
 }
 SPARE_AVX512 inline void MulAdd(const Reals<8>& a, const Reals<8>& b, Reals<8>& c) {
   c.raw = _mm512_fmadd_pd(a.raw, b.raw, c.raw);
+}
+SPARE_AVX2 inline void TakeIfLess(const Reals<4>& a, const Reals<4>& b, const Reals<4>& taken,
+                                  Reals<4>& out) {
+  out.raw = _mm256_blendv_pd(out.raw, taken.raw, _mm256_cmp_pd(a.raw, b.raw, _CMP_LT_OQ));
+}
+SPARE_AVX512 inline void TakeIfLess(const Reals<8>& a, const Reals<8>& b, const Reals<8>& taken,
+                                    Reals<8>& out) {
+  out.raw = _mm512_mask_mov_pd(out.raw, _mm512_cmp_pd_mask(a.raw, b.raw, _CMP_LT_OQ), taken.raw);
 }
 inline void Sqrt(Reals<2>& a) { a.raw = _mm_sqrt_pd(a.raw); }
 SPARE_AVX2 inline void Sqrt(Reals<4>& a) { a.raw = _mm256_sqrt_pd(a.raw); }
@@ -225,6 +237,14 @@ template <class T, std::size_t N>
 SPARE_INLINE Pack<T, N> Sqrt(const Pack<T, N>& a) {
   Pack<T, N> out{a.raw};
   native::Sqrt(out);
+  return out;
+}
+
+/// `a < b ? then : otherwise` in each lane.
+template <class P>
+SPARE_INLINE P IfLess(const P& a, const P& b, const P& then, const P& otherwise) {
+  P out{otherwise.raw};
+  native::TakeIfLess(a, b, then, out);
   return out;
 }
 
@@ -314,6 +334,12 @@ SPARE_INLINE std::size_t LowestBit(std::uint64_t bits) {
   std::size_t position = 0;
   while ((bits >> position & 1U) == 0) ++position;
   return position;
+#endif
+}
+
+SPARE_INLINE void Prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
 #endif
 }
 

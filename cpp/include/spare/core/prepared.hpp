@@ -15,6 +15,7 @@
 #include "spare/core/errors.hpp"
 #include "spare/core/monitor.hpp"
 #include "spare/core/sample_list.hpp"
+#include "spare/core/simd.hpp"
 #include "spare/core/types.hpp"
 
 namespace spare {
@@ -64,12 +65,18 @@ class PreparedSet {
   /// A pair takes roughly the product of its samples' work, in nanoseconds. The batch layer sizes
   /// its tasks by that, and puts samples of similar work side by side.
   const std::vector<float>& Work() const { return work_; }
+  /// Whether all samples have the same work.
+  bool Even() const { return even_; }
 
  protected:
-  explicit PreparedSet(bool symmetric, std::vector<float> work = {})
-      : symmetric_(symmetric), work_(std::move(work)) {}
+  explicit PreparedSet(bool symmetric, std::vector<float> work = {}) : symmetric_(symmetric) {
+    SetWork(std::move(work));
+  }
 
-  void SetWork(std::vector<float> work) { work_ = std::move(work); }
+  void SetWork(std::vector<float> work) {
+    work_ = std::move(work);
+    even_ = std::adjacent_find(work_.begin(), work_.end(), std::not_equal_to<>()) == work_.end();
+  }
 
   template <class Self>
   static const Self& SameKind(const Self& /*self*/, const PreparedSet& other) {
@@ -79,7 +86,7 @@ class PreparedSet {
   }
 
  private:
-  bool symmetric_;
+  bool symmetric_, even_ = true;
   std::vector<float> work_;
 };
 
@@ -192,7 +199,9 @@ class MappedSet final : public PreparedSet {
 template <class Function>
 Prepared MapValues(Prepared inner, Function function) {
   return std::make_shared<MappedSet>(std::move(inner), [function](Span<double> values) {
-    for (double& value : values) value = function(value);
+    Dispatch([=](auto /*lanes*/) SPARE_KERNEL {
+      for (double& value : values) value = function(value);
+    });
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cstddef>
+#include <cstring>
 #include <limits>
 #include <vector>
 
@@ -10,11 +11,25 @@
 
 namespace spare::detail {
 
+/// The second smallest of all the lanes, where none of `least` is above the same one of `second`.
+template <class T, std::size_t N>
+SPARE_INLINE T SecondLane(const Pack<T, N>& least, const Pack<T, N>& second) {
+  if constexpr (N == 1) {
+    return second.raw;
+  } else {
+    Pack<T, N / 2> a[2], b[2];
+    std::memcpy(a, &least.raw, sizeof a);
+    std::memcpy(b, &second.raw, sizeof b);
+    return SecondLane(Min(a[0], a[1]), Min(Max(a[0], a[1]), Min(b[0], b[1])));
+  }
+}
+
 /// The k-th smallest lane, for k from 1 to the number of lanes. If the lanes are the minima of the
 /// parts of a row, at least k of the row's values are not above it.
 template <class T, std::size_t N>
 SPARE_INLINE T KthLane(const Pack<T, N>& lanes, std::size_t k) {
   if (k == 1) return Least(lanes);
+  if (k == 2) return SecondLane(lanes, Pack<T, N>::All(std::numeric_limits<T>::infinity()));
   T kth = std::numeric_limits<T>::infinity();
   SPARE_UNROLL
   for (std::size_t lane = 0; lane < N; ++lane) {

@@ -63,7 +63,7 @@ class Tiling {
     height_ = PowerOfTwoBelow(height, 1, kTileRows);
     const double width = 2 * pairsPerTile / std::min(rowCount, static_cast<double>(height_));
     width_ = PowerOfTwoBelow(width, std::max(kLeastTileColumns, triangle_ ? height_ : 0), kWindow);
-    if (prunes && width >= columnCount) width_ = kWindow;
+    if (need == Need::kNearest && width >= columnCount) width_ = kWindow;
     rows_ = Axis(comparison.Rows(), rows, need == Need::kNearest ? kWindow : height_);
     columns_ = Axis(comparison.Columns(), columns, kWindow);
   }
@@ -95,11 +95,10 @@ class Tiling {
 
     Axis() = default;
     Axis(const PreparedSet& set, Indices chosen, std::size_t window)
-        : places(AllIndices(chosen.size())) {
-      for (std::size_t first = 0; first < places.size(); first += window)
+        : places(AllIndices(chosen.size())), samples(chosen.size()) {
+      for (std::size_t first = 0; first < places.size() && !set.Even(); first += window)
         SortByWork(Span<std::size_t>(places).Slice(first, window), set.Work().data(), chosen);
-      samples.reserve(places.size());
-      for (const std::size_t place : places) samples.push_back(chosen[place]);
+      for (std::size_t i = 0; i < places.size(); ++i) samples[i] = chosen[places[i]];
     }
   };
 
@@ -128,6 +127,7 @@ class Tiling {
   }
 
   static double TotalWork(const PreparedSet& set, Indices chosen) {
+    if (set.Even() && !chosen.empty()) return static_cast<double>(chosen.size()) * set.Work()[0];
     double total = 0;
     for (const std::size_t i : chosen) total += set.Work()[i];
     return total;

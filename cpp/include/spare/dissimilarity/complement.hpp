@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <memory>
 #include <tuple>
 #include <type_traits>
 
@@ -20,7 +22,9 @@ class Complement {
 
   template <class T, class = std::enable_if_t<kIsSimilarity<SimilarityType, T>>>
   RealType Diss(const T& a, const T& b) const {
-    return From(max_, agent_.Sim(a, b));
+    double value = agent_.Sim(a, b);
+    From(max_, {&value, 1});
+    return value;
   }
 
   bool Symmetric() const { return IsSymmetric(agent_); }
@@ -28,15 +32,25 @@ class Complement {
 
   template <class T>
   Prepared PrepareDiss(const SampleList<T>& samples) const {
-    return detail::MapValues(spare::PrepareSim(agent_, samples),
-                             [max = max_.Value()](double value) { return From(max, value); });
+    return std::make_shared<detail::MappedSet>(
+        spare::PrepareSim(agent_, samples),
+        [max = max_.Value()](Span<double> values) { From(max, values); });
   }
 
  private:
-  static double From(double max, double similarity) {
-    if (similarity > max + 1e-9 * std::max(1.0, std::abs(max)))
-      detail::Fail("Complement: the similarity ", similarity, " exceeds the maximum ", max);
-    return similarity > max ? 0 : max - similarity;
+  /// In place, and in loops without an exit, which compilers vectorise.
+  static void From(double max, Span<double> similarities) {
+    const double limit = max + 1e-9 * std::max(1.0, std::abs(max));
+    const auto exceeds = [limit](double similarity) { return similarity > limit; };
+    detail::Dispatch([=](auto /*lanes*/) SPARE_KERNEL {
+      std::size_t excesses = 0;
+      for (const double value : similarities) excesses += exceeds(value) ? 1 : 0;
+      if (excesses > 0)
+        detail::Fail("Complement: the similarity ",
+                     *std::find_if(similarities.begin(), similarities.end(), exceeds),
+                     " exceeds the maximum ", max);
+      for (double& value : similarities) value = max - std::min(value, max);
+    });
   }
 
   RealParameter max_ = detail::Finite("Complement: the maximum", 1);

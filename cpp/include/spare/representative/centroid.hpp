@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 #include <vector>
 
@@ -12,23 +13,29 @@ namespace spare {
 namespace detail {
 
 /// Adds the chosen rows to `sums`, in order.
-inline void AddRows(const SampleList<Span<const double>>& rows, Indices chosen, Span<double> sums) {
+inline void AddRows(const VectorRows& rows, Indices chosen, Span<double> sums) {
   Dispatch([&](auto lanes) SPARE_KERNEL {
     using Lanes = Reals<lanes.value>;
-    constexpr std::size_t kAtOnce = 8;  // rows lie far apart, and their loads should overlap
-    for (std::size_t first = 0; first < chosen.size(); first += kAtOnce) {
-      const double* some[kAtOnce];
-      const std::size_t count = std::min(kAtOnce, chosen.size() - first);
-      for (std::size_t i = 0; i < count; ++i) some[i] = rows[chosen[first + i]].data();
+    const auto add = [&](auto count, std::size_t first) SPARE_KERNEL {
+      const double* some[count];
+      for (std::size_t i = 0; i < count; ++i) some[i] = rows[chosen[first + i]];
       std::size_t d = 0;
       for (; d + lanes <= sums.size(); d += lanes) {
         auto sum = Lanes::Load(&sums[d]);
-        for (std::size_t i = 0; i < count; ++i) sum = sum + Lanes::Load(some[i] + d);
+        for (const double* row : some) sum = sum + Lanes::Load(row + d);
         sum.Store(&sums[d]);
       }
-      for (; d < sums.size(); ++d)
-        for (std::size_t i = 0; i < count; ++i) sums[d] += some[i][d];
-    }
+      for (; d < sums.size(); ++d) {
+        double sum = sums[d];
+        for (const double* row : some) sum += row[d];
+        sums[d] = sum;
+      }
+    };
+    constexpr std::integral_constant<std::size_t, 8>
+        kAtOnce;  // rows lie far apart, and their loads should overlap
+    std::size_t first = 0;
+    for (; first + kAtOnce <= chosen.size(); first += kAtOnce) add(kAtOnce, first);
+    for (; first < chosen.size(); ++first) add(std::integral_constant<std::size_t, 1>{}, first);
   });
 }
 
@@ -77,14 +84,14 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
     Batch(const Centroid& prototype, const SampleList<T>& samples)
         : agent_(prototype.agent_),
           plain_(prototype, samples),
-          rows_(detail::RowsOf(samples)),
-          probes_(Prepare(rows_)) {}
+          rows_(std::make_shared<detail::VectorRows>(samples)),
+          probes_(Prepare(detail::RowsOf(rows_))) {}
 
     void Feed(Centroid& model, Indices members) const {
       if (members.empty()) return;
-      model.Add(rows_[members[0]]);
+      model.Add({(*rows_)[members[0]], rows_->Dimension()});
       model.count_ += members.size() - 1;
-      detail::AddRows(rows_, members.Slice(1, members.size()), model.parts_[1]);
+      detail::AddRows(*rows_, members.Slice(1, members.size()), model.parts_[1]);
       model.Average();
     }
 
@@ -111,7 +118,7 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
 
     Dissimilarity agent_;
     detail::PlainBatch<Centroid, T> plain_;
-    SampleList<Row> rows_;
+    std::shared_ptr<const detail::VectorRows> rows_;
     detail::ExemplarProbes probes_;
   };
 

@@ -67,7 +67,9 @@ class DistanceKernel {
     const double parameter = parameter_;
     return std::make_shared<MappedSet>(std::move(distances), [parameter](Span<double> values) {
       if constexpr (kCompiles<DecayCall, Shape>) {
-        for (double& value : values) value = Shape::Decay(value, parameter);
+        Dispatch([=](auto /*lanes*/) SPARE_KERNEL {
+          for (double& value : values) value = Shape::Decay(value, parameter);
+        });
         ExpOfNegatives(values);
       } else {
         for (double& value : values) value = Shape::At(value, parameter);

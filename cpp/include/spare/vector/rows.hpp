@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <memory>
 #include <type_traits>
 #include <vector>
@@ -17,16 +19,16 @@ using IfContiguousReals =
     std::enable_if_t<std::is_convertible_v<decltype(Some<T>().data()), const double*>,
                      decltype(Some<T>().size())>;
 
-template <class R>
-void RequireFinite(const R& values, std::size_t sample) {
-  double zero = 0;
-  for (const double value : values) zero += value * 0;
-  if (zero == 0) return;
-  std::size_t position = 0;
+inline void RequireFinite(Span<const double> values, std::size_t sample) {
+  // Only the exponent of infinity and NaN, all ones, carries into the sign.
+  std::uint64_t carried = 0;
   for (const double value : values) {
-    if (!std::isfinite(value)) Fail("Sample ", sample, " has ", value, " at position ", position);
-    ++position;
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    carried |= (bits & (std::uint64_t{0x7ff} << 52U)) + (std::uint64_t{1} << 52U);
   }
+  for (std::size_t i = 0; carried >> 63U != 0 && i < values.size(); ++i)
+    if (!std::isfinite(values[i])) Fail("Sample ", sample, " has ", values[i], " at position ", i);
 }
 
 /// Vectors of one length as arrays of double: the samples' own where they are that already.
@@ -69,15 +71,19 @@ class VectorRows {
   std::shared_ptr<const void> owner_;
 };
 
-/// Checked vectors of one length, as views that keep their values alive.
-template <class T>
-SampleList<Span<const double>> RowsOf(const SampleList<T>& samples) {
-  const auto rows = std::make_shared<const VectorRows>(samples);
+/// Views that keep their values alive.
+inline SampleList<Span<const double>> RowsOf(const std::shared_ptr<const VectorRows>& rows) {
   const auto visit = [&](const auto& add) {
     for (std::size_t i = 0; i < rows->Size(); ++i)
       add(Span<const double>((*rows)[i], rows->Dimension()));
   };
   return SampleList<Span<const double>>::Collect(visit, rows);
+}
+
+/// The same, of any vectors once they are checked.
+template <class T>
+SampleList<Span<const double>> RowsOf(const SampleList<T>& samples) {
+  return RowsOf(std::make_shared<const VectorRows>(samples));
 }
 
 }  // namespace spare::detail

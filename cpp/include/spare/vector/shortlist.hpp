@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <vector>
 
@@ -19,9 +20,11 @@ namespace spare::detail {
 
 inline bool WorthShortlisting(const Block& block, std::size_t dimension) {
   constexpr std::size_t kLongest = 1U << 16U;  // beyond this the error margin rules nothing out
+  constexpr std::size_t kLeastRowWork = 1024;  // below this, choosing costs more than it saves
   const bool selective =
       block.keep > 0 ? 8 * (block.keep + 2) <= block.columns.size() : block.cutoffs != nullptr;
-  return selective && block.rows.size() >= 16 && dimension >= 4 && dimension <= kLongest;
+  return selective && block.rows.size() >= 16 && dimension >= 4 &&
+         block.columns.size() * (dimension + 8) >= kLeastRowWork && dimension <= kLongest;
 }
 
 class Shortlister {
@@ -61,8 +64,7 @@ class Shortlister {
     std::vector<float> rowNorms(height);
     columnNorms_.assign(width, std::numeric_limits<float>::infinity());
     for (std::size_t r = 0; r < height; ++r)
-      rowNorms[r] = Narrow<W>(rows_[block_.rows[std::min(r, block_.rows.size() - 1)]],
-                              left.data() + r * stride);
+      rowNorms[r] = Narrow<W>(rows_, block_.rows, r, left.data() + r * stride);
 
     Scratch<float>& spare = SpareProducts();
     float* products = spare.Reserve(height * width);
@@ -71,11 +73,11 @@ class Shortlister {
     for (std::size_t first = 0; first < block_.columns.size(); first += kWidth) {
       const Indices some = block_.columns.Slice(first, kWidth);
       for (std::size_t c = 0; c < some.size(); ++c)
-        columnNorms_[first + c] = Narrow<W>(columns_[some[c]], right.data() + c * stride);
-      const auto column = [&](std::size_t c) {
-        return [vector = right.data() + c * stride](std::size_t d) { return vector[d]; };
-      };
-      const auto panel = LayPanel(some.size(), dimension_, kLanes, column, panelMemory.data());
+        columnNorms_[first + c] =
+            Narrow<W>(columns_, block_.columns, first + c, right.data() + c * stride);
+      const auto column = [&](std::size_t c) { return right.data() + c * stride; };
+      const auto panel =
+          LayPanel<PackOf<float, W>>(some.size(), dimension_, column, panelMemory.data());
       for (std::size_t top = 0; top < height; top += kPanelRows) {
         const float* rows[kPanelRows];
         for (std::size_t r = 0; r < kPanelRows; ++r) rows[r] = left.data() + (top + r) * stride;
@@ -83,6 +85,7 @@ class Shortlister {
       }
       Checkpoint();
     }
+    cells_.reserve(block_.rows.size() * (block_.keep + 1));
     for (std::size_t r = 0; r < block_.rows.size(); ++r)
       Choose<PackOf<float, W>>(r, rowNorms[r], products + r * width);
     return std::move(cells_);
@@ -94,15 +97,20 @@ class Shortlister {
     return spare;
   }
 
-  /// Writes a vector centred, scaled and rounded, and returns its squared norm; NaN, which fails
-  /// every test for exclusion, if single precision cannot hold the products.
+  /// Writes the i-th chosen vector centred, scaled and rounded, and returns its squared norm; NaN,
+  /// which fails every test for exclusion, if single precision cannot hold the products.
   template <std::size_t W>
-  SPARE_INLINE float Narrow(const double* vector, float* out) const {
+  SPARE_INLINE float Narrow(const VectorRows& vectors, Indices chosen, std::size_t i,
+                            float* out) const {
+    constexpr std::size_t kAhead = 4;
+    const double* vector = vectors[chosen[std::min(i, chosen.size() - 1)]];
+    const double* later = vectors[chosen[std::min(i + kAhead, chosen.size() - 1)]];
     Reals<W> squares{};
     std::size_t d = 0;
     for (; d + W <= dimension_; d += W) {
       const auto value = (Reals<W>::Load(vector + d) - Reals<W>::Load(centre_.data() + d)) *
                          Reals<W>::Load(scales_.data() + d);
+      Prefetch(later + d);
       squares = MulAdd(value, value, squares);
       Convert<float>(value).Store(out + d);
     }
@@ -138,15 +146,28 @@ class Shortlister {
         least = Min(bound(c, 1 + margin_) + rowSpread, least);
       limit = KthLane(least, block_.keep);
     }
-    uppers_.Reset(byLanes ? 0 : block_.keep);
+    // One bit for each of 64 columns: the fewer loops over bits, the fewer wrong branches.
+    const auto passing = [&](std::size_t first) SPARE_KERNEL {
+      std::uint64_t bits = 0;
+      const std::size_t count = std::min<std::size_t>(64, width - first);
+      for (std::size_t c = 0; c < count; c += P::kLanes)
+        bits |= NotAbove(bound(first + c, 1 - margin_), P::All(limit)) << c;
+      return bits & (~std::uint64_t{0} >> (64 - count));
+    };
+    if (byLanes || block_.keep == 0) {
+      for (std::size_t first = 0; first < width; first += 64)
+        for (auto bits = passing(first); bits != 0; bits &= bits - 1)
+          cells_.push_back({row, first + LowestBit(bits)});
+      return;
+    }
+    uppers_.Reset(block_.keep);
     passed_.clear();
-    for (std::size_t first = 0; first < width; first += P::kLanes) {
-      const P lower = bound(first, 1 - margin_);
-      for (auto bits = NotAbove(lower, P::All(limit)); bits != 0; bits &= bits - 1) {
-        const std::size_t lane = LowestBit(bits);
-        if (first + lane >= width) break;
-        passed_.push_back({first + lane, lower[lane]});
-        uppers_.Offer(lower[lane] + 2 * margin_ * norms[first + lane] + rowSpread);
+    for (std::size_t first = 0; first < width; first += 64) {
+      for (auto bits = passing(first); bits != 0; bits &= bits - 1) {
+        const std::size_t c = first + LowestBit(bits);
+        const float lower = norms[c] * (1 - margin_) - 2 * products[c];
+        passed_.push_back({c, lower});
+        uppers_.Offer(lower + 2 * margin_ * norms[c] + rowSpread);
         limit = std::min(limit, uppers_.Limit());
       }
     }

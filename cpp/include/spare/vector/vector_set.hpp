@@ -31,7 +31,7 @@ class VectorSet final : public PreparedSet {
  private:
   template <class Term>
   void Fill(const VectorRows& others, const Block& block) const {
-    if (block.rows.size() < kPanelRows || block.columns.size() < 3)
+    if (block.rows.size() < 3 || block.columns.size() < 3)
       return FillPairs<Term>(others, EveryPair(block), block);
     if (formula_.terms == Terms::kSquares && WorthShortlisting(block, vectors_.Dimension())) {
       auto pairs = Shortlist(vectors_, others, formula_, block);
@@ -55,10 +55,8 @@ class VectorSet final : public PreparedSet {
     Pacer pacer;
     for (std::size_t first = 0; first < block.columns.size(); first += kWidth) {
       const Indices columns = block.columns.Slice(first, kWidth);
-      const auto column = [&](std::size_t c) {
-        return [vector = others[columns[c]]](std::size_t d) { return vector[d]; };
-      };
-      const auto panel = LayPanel(columns.size(), dimension, W, column, memory.data());
+      const auto column = [&](std::size_t c) { return others[columns[c]]; };
+      const auto panel = LayPanel<Reals<W>>(columns.size(), dimension, column, memory.data());
       for (std::size_t top = 0; top < block.rows.size(); top += kPanelRows) {
         const Indices chosen = block.rows.Slice(top, kPanelRows);
         const double* rows[kPanelRows];
@@ -94,29 +92,39 @@ class VectorSet final : public PreparedSet {
   template <class Term>
   void FillPairs(const VectorRows& others, const std::vector<Cell>& cells,
                  const Block& block) const {
-    constexpr std::size_t kAtOnce = 6;  // independent sums hide the latency of each
-    const std::size_t dimension = vectors_.Dimension();
-    const double* weights = formula_.weights.data();
     Dispatch([&](auto lanes) SPARE_KERNEL {
-      for (std::size_t first = 0; first < cells.size(); first += kAtOnce) {
-        const auto some = Span<const Cell>(cells).Slice(first, kAtOnce);
-        const double* a[kAtOnce];
-        const double* b[kAtOnce];
-        for (std::size_t i = 0; i < kAtOnce; ++i) {
+      using P = Reals<lanes.value>;
+      constexpr std::size_t kVectors = 2;  // independent sums hide the latency of each
+      constexpr std::size_t kWidth = kVectors * lanes, kDepth = 32;
+      const std::size_t dimension = vectors_.Dimension();
+      const double* weights = formula_.weights.data();
+      for (std::size_t first = 0; first < cells.size(); first += kWidth) {
+        const auto some = Span<const Cell>(cells).Slice(first, kWidth);
+        const double* from[2][kWidth];
+        for (std::size_t i = 0; i < kWidth; ++i) {
           const Cell& cell = some[std::min(i, some.size() - 1)];
-          a[i] = vectors_[block.rows[cell.row]];
-          b[i] = others[block.columns[cell.column]];
+          from[0][i] = vectors_[block.rows[cell.row]];
+          from[1][i] = others[block.columns[cell.column]];
         }
-        Reals<1> totals[kAtOnce] = {};
-        for (std::size_t d = 0; d < dimension; ++d) {
-          SPARE_UNROLL
-          for (std::size_t i = 0; i < kAtOnce; ++i)
-            totals[i] = Term::template Add<kFuses<lanes.value>>(totals[i], Reals<1>{a[i][d]},
-                                                                Reals<1>{b[i][d]}, weights, d);
+        P totals[kVectors] = {};
+        for (std::size_t top = 0; top < dimension; top += kDepth) {
+          const std::size_t depth = std::min(kDepth, dimension - top);
+          alignas(64) double sides[2][kDepth * kWidth];
+          for (std::size_t side = 0; side < 2; ++side)
+            LayPanel<P>(
+                kWidth, depth, [&](std::size_t i) { return from[side][i] + top; }, sides[side]);
+          for (std::size_t d = 0; d < depth; ++d) {
+            SPARE_UNROLL
+            for (std::size_t v = 0; v < kVectors; ++v)
+              totals[v] = Term::Add(totals[v], P::Load(sides[0] + d * kWidth + v * lanes),
+                                    P::Load(sides[1] + d * kWidth + v * lanes), weights, top + d);
+          }
         }
+        double values[kWidth];
+        for (std::size_t v = 0; v < kVectors; ++v)
+          (formula_.root ? Sqrt(totals[v]) : totals[v]).Store(values + v * lanes);
         for (std::size_t i = 0; i < some.size(); ++i)
-          block.Row(some[i].row)[some[i].column] =
-              formula_.root ? std::sqrt(totals[i].raw) : totals[i].raw;
+          block.Row(some[i].row)[some[i].column] = values[i];
       }
     });
   }
