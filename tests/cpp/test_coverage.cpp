@@ -140,6 +140,22 @@ TEST(CoverageTakesOtherKernelsOnArcs) {
   CheckCoverage<AvgKernel>(kernels[4], kernels[0], kernels[2], 2);
 }
 
+TEST(ALargeGraphCoversItsCopyExactly) {
+  const auto kernels = Kernels();
+  GraphCoverage<TensorProduct<ProductKernel<Kernel, Kernel, Kernel>>> coverage;
+  auto& kernel = coverage.ProductAgent().KernelAgent();
+  kernel.Kernel1Agent() = kernel.Kernel2Agent() = kernel.Kernel3Agent() = kernels[2];
+  const auto graphs = RandomGraphs(40, 50, 5);
+  std::vector<G> large;
+  for (const G& graph : graphs)
+    if (graph.Size() > 256) large.push_back(graph);
+  CHECK(large.size() >= 4);
+  for (const G& graph : large) CHECK(coverage.Sim(graph, graph) == 1);
+  const auto smaller = [](const G& a, const G& b) { return a.Size() < b.Size(); };
+  const G& g = *std::min_element(large.begin(), large.end(), smaller);
+  CHECK_CLOSE(coverage.Sim(g, graphs[3]), Formula(kernel, 0, g, graphs[3]));
+}
+
 /// A user's kernel on arcs.
 struct Lopsided {
   double Sim(const Label& a, const Label& b, const Label& c, const Label& d, const Label& e,

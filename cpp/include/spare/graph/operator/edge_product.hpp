@@ -26,7 +26,8 @@ class EdgeProduct {
       : rows_(kernels.rows),
         columns_(kernels.columns),
         sources_(kernels.sources),
-        edges_(kernels.edges) {
+        edges_(kernels.edges),
+        symmetric_(kernels.Symmetric()) {
     if (kernels.targets) targets_.emplace(*kernels.targets);
   }
 
@@ -41,11 +42,11 @@ class EdgeProduct {
     if (first < column.size) {
       LayEdges(column, first);
       if (rows_.combination == Combination::kProduct) {
-        AddArcs<Combination::kProduct>(rows, column.twoWay, weights);
+        AddArcs<Combination::kProduct>(rows, column, first, weights);
       } else if (rows_.combination == Combination::kMinimum) {
-        AddArcs<Combination::kMinimum>(rows, column.twoWay, weights);
+        AddArcs<Combination::kMinimum>(rows, column, first, weights);
       } else {
-        AddArcs<Combination::kMean>(rows, column.twoWay, weights);
+        AddArcs<Combination::kMean>(rows, column, first, weights);
       }
     }
     if (first < column.order && wantVertices) AddVertices(rows, column, first, weights);
@@ -54,6 +55,7 @@ class EdgeProduct {
  private:
   static constexpr std::size_t kVectorsAtOnce = 2;
   static constexpr std::size_t kRowsAtOnce = 32;
+  static_assert(kChunk % kRowsAtOnce == 0);
 
   /// Sizes `counts_` to whole vectors, with zeros, for what is left of `total` from `first` on.
   std::size_t StartChunk(std::size_t first, std::size_t total) {
@@ -82,15 +84,19 @@ class EdgeProduct {
   }
 
   template <Combination How>
-  void AddArcs(Indices rows, bool columnTwoWay, ProductWeight* weights) {
+  void AddArcs(Indices rows, const Shape& column, std::size_t first, ProductWeight* weights) {
     for (std::size_t r = 0; r < rows.size(); ++r) {
       const Shape& row = rows_.shapes[rows[r]];
       if (row.size == 0) continue;
       sources_.ChooseLabels(row.firstVertex, row.order);
       if (targets_) targets_->ChooseLabels(row.firstVertex, row.order);
-      edges_.ChooseLabels(row.firstEdge, row.size);
+      // In a graph's product with itself, the edges before the chunk stand for those after it.
+      const bool mirrored = symmetric_ && &row == &column;
+      doubledEdges_ = mirrored ? first : 0;
+      rowEdges_ = mirrored ? std::min<std::size_t>(row.size, first + kChunk) : row.size;
+      edges_.ChooseLabels(row.firstEdge, rowEdges_);
       weights[r].arcs += Dispatch(
-          [&](auto lanes) SPARE_KERNEL { return Multiply<lanes.value, How>(row, columnTwoWay); });
+          [&](auto lanes) SPARE_KERNEL { return Multiply<lanes.value, How>(row, column.twoWay); });
     }
   }
 
@@ -117,8 +123,10 @@ class EdgeProduct {
     const ProductGraphs::CountedEdge* edges = rows_.edges.data() + row.firstEdge;
     Reals<W> sums[Vectors] = {};
     alignas(64) double edgeValues[kRowsAtOnce * Vectors * W];
-    for (std::size_t top = 0; top < row.size; top += kRowsAtOnce) {
-      const std::size_t count = std::min(kRowsAtOnce, row.size - top);
+    for (std::size_t top = 0; top < rowEdges_; top += kRowsAtOnce) {
+      if (top == doubledEdges_)
+        for (Reals<W>& sum : sums) sum = sum + sum;
+      const std::size_t count = std::min(kRowsAtOnce, rowEdges_ - top);
       edges_.Evaluate<W>(top, count, first, Vectors, edgeValues);
       for (std::size_t pass = 0; pass < (reverseRow ? 2U : 1U); ++pass) {
         for (std::size_t e = 0; e < count; ++e) {
@@ -136,7 +144,7 @@ class EdgeProduct {
     }
     for (std::size_t v = 0; v < Vectors; ++v)
       total = MulAdd(sums[v], Reals<W>::Load(&counts_[(first + v) * W]), total);
-    pacer_.Worked(16 * (std::size_t{row.size} + row.order));
+    pacer_.Worked(16 * (rowEdges_ + row.order));
   }
 
   /// The terms of one row arc with a vector of edges, in one orientation or both.
@@ -202,6 +210,8 @@ class EdgeProduct {
   const ProductGraphs& rows_;
   const ProductGraphs& columns_;
   LabelLanes sources_, edges_;
+  bool symmetric_;
+  std::size_t rowEdges_ = 0, doubledEdges_ = 0;
   std::optional<LabelLanes> targets_;
   std::vector<std::size_t> labels_, ends_;
   std::vector<double> counts_;

@@ -25,6 +25,11 @@ struct ProductKernels {
       targets.emplace(*rows.targets, *columns.targets, mostCells);
   }
 
+  bool Symmetric() const {
+    return rows.sources.rest->Symmetric() && rows.edgeLabels.rest->Symmetric() &&
+           (!rows.targets || rows.targets->rest->Symmetric());
+  }
+
   const ProductGraphs& rows;
   const ProductGraphs& columns;
   LabelKernel sources, edges;

@@ -96,6 +96,13 @@ class CoverageSet final : public PreparedSet {
         for (std::size_t i = 0; i < at.size(); ++i)
           values[i] = rule_.Of(strip.At(r, i), selves_[row], other.selves_[block.columns[at[i]]]);
       }
+      // A large graph's product with itself is summed in another order than that with its copy.
+      for (std::size_t i = 0; i < at.size() && graphs_.shapes[row].size > EdgeProduct::kChunk;
+           ++i) {
+        const double whole = rule_.complement ? 0 : 1;
+        if (columnTotals[i] == totals_[row] && std::abs(values[i] - whole) < 1e-13)
+          values[i] = whole;
+      }
       double* out = block.Row(strip.rowsAt[r]);
       for (std::size_t i = 0; i < at.size(); ++i) out[at[i]] = values[i];
     }
