@@ -1,9 +1,10 @@
 #pragma once
 
-// Unit-cost edit distances by bit-parallel columns (Myers, 1999; Hyyrö, 2003), with one pattern
+// Unit-cost edit distances by bit-parallel columns (Myers, 1999; Hyyrö, 2003), with one pair
 // in each vector lane.
 
 #include <algorithm>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -186,6 +187,60 @@ class PatternLanes {
   std::vector<Code> lines_, symbols_;
   std::size_t words_ = 1;
   Scratch<Word> masks_, state_;
+  Pacer pacer_;
+};
+
+/// One pattern of at most 64 symbols, to be compared with a text in each lane. That needs no masks
+/// of the texts, which take longer to build than to use once.
+class TextLanes {
+ public:
+  static constexpr std::size_t kLongestPattern = 64;
+  static constexpr std::size_t kLongestText = 4096;  // each symbol takes two vectors of memory
+
+  TextLanes(Text pattern, std::size_t alphabet) : masks_(alphabet) {
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
+      masks_[pattern[i]] |= std::uint64_t{1} << i;
+      used_ |= std::uint64_t{1} << i;
+    }
+  }
+
+  /// Writes the distances to at most W texts.
+  template <template <class> class Column, std::size_t W>
+  SPARE_INLINE void Compare(Span<const Text> texts, double* out) {
+    using P = Pack<std::uint64_t, W>;
+    std::size_t longest = 0;
+    for (const Text text : texts) longest = std::max(longest, text.size());
+    const std::size_t size = (longest + 1) * W;
+    std::uint64_t* ups = memory_.Reserve(2 * size);
+    std::uint64_t* downs = ups + size;
+    // Each step's matches wait where its result will go.
+    std::fill_n(ups, size, 0);
+    const std::uint64_t* masks = masks_.data();
+    for (std::size_t lane = 0; lane < texts.size(); ++lane) {
+      std::uint64_t* matches = ups + lane;
+      for (const Code symbol : texts[lane]) *(matches += W) = masks[symbol];
+    }
+    auto column = Column<P>::Start();
+    for (std::size_t at = 0; at < size; at += W) {
+      P plus = P::All(1), minus{};
+      if (at > 0) column.Advance(P::Load(ups + at), plus, minus);
+      column.up.Store(ups + at);
+      column.down.Store(downs + at);
+    }
+    for (std::size_t lane = 0; lane < texts.size(); ++lane) {
+      const std::size_t length = texts[lane].size();
+      const auto count = [&](const std::uint64_t* bits) SPARE_KERNEL {
+        return std::bitset<64>(bits[length * W + lane] & used_).count();
+      };
+      out[lane] = static_cast<double>(length + count(ups) - count(downs));
+    }
+    pacer_.Worked(size);
+  }
+
+ private:
+  std::vector<std::uint64_t> masks_;
+  std::uint64_t used_ = 0;
+  Scratch<std::uint64_t> memory_;
   Pacer pacer_;
 };
 

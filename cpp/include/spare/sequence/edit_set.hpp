@@ -32,6 +32,13 @@ class EditBlock {
   /// Each group of columns takes the narrowest lanes that hold it.
   template <template <class> class Column>
   void FillByBits() {
+    const auto fit = [](const std::vector<Text>& texts, std::size_t longest) {
+      return std::all_of(texts.begin(), texts.end(),
+                         [=](Text text) { return text.size() <= longest; });
+    };
+    if (rows_.size() <= kFewRows && fit(rows_, TextLanes::kLongestPattern) &&
+        fit(columns_, TextLanes::kLongestText))
+      return Dispatch([&](auto lanes) SPARE_KERNEL { FillFewRows<Column, lanes.value>(); });
     for (std::size_t first = 0; first < columns_.size();) {
       const std::size_t longest = columns_[first].size();
       if (longest <= 16 && Gather<Column, std::uint16_t>(first)) continue;
@@ -50,6 +57,7 @@ class EditBlock {
 
  private:
   static constexpr std::size_t kVectors = 4;  // independent chains hide the latency of each
+  static constexpr std::size_t kFewRows = 2;
   static constexpr std::size_t kMostMaskBytes = std::size_t{1} << 27U;
 
   struct Group {
@@ -99,6 +107,20 @@ class EditBlock {
     return group;
   }
 
+  template <template <class> class Column, std::size_t W>
+  SPARE_INLINE void FillFewRows() {
+    for (std::size_t r = 0; r < rows_.size(); ++r) {
+      TextLanes lanes(rows_[r], alphabet_);
+      for (std::size_t first = 0; first < columns_.size(); first += W) {
+        const Group group = GroupAt(first, std::min(W, columns_.size() - first));
+        if (Skips(r, group)) continue;
+        double edits[W];
+        lanes.Compare<Column, W>(group.texts, edits);
+        WriteEdits(r, group, edits);
+      }
+    }
+  }
+
   /// Runs as many columns from `first` on as lanes of this type take, and moves `first` past them.
   /// Declines if that would leave most lanes empty while longer columns wait.
   template <template <class> class Column, class Word>
@@ -140,11 +162,7 @@ class EditBlock {
       double distances[kWidth];
       patterns.template Compare<Column, P, Vectors>(
           rows_[r], plain ? block_.Row(r) + group.first : distances);
-      if (plain) continue;
-      for (std::size_t lane = 0; lane < group.texts.size(); ++lane)
-        distances[lane] =
-            costs_.OfEdits(distances[lane], rows_[r].size(), group.texts[lane].size());
-      Write(r, group, distances);
+      if (!plain) WriteEdits(r, group, distances);
     }
   }
 
@@ -192,6 +210,12 @@ class EditBlock {
   SPARE_INLINE double Scaled(double distance, std::size_t m, std::size_t n) const {
     return normalised_ ? distance / static_cast<double>(std::max<std::size_t>({m, n, 1}))
                        : distance;
+  }
+
+  SPARE_INLINE void WriteEdits(std::size_t r, const Group& group, double* edits) const {
+    for (std::size_t lane = 0; lane < group.texts.size(); ++lane)
+      edits[lane] = costs_.OfEdits(edits[lane], rows_[r].size(), group.texts[lane].size());
+    Write(r, group, edits);
   }
 
   SPARE_INLINE void Write(std::size_t r, const Group& group, const double* distances) const {
@@ -257,19 +281,14 @@ class EditSet final : public PreparedSet {
     std::vector<Code> renumbered;
     for (const std::size_t row : block.rows)
       for (const Code code : TextOf(row)) renumbered.push_back(joint.rowCodes[code]);
-    std::vector<Text> rows, columns;
+    std::vector<Text> rows, columns(block.columns.size());
     const Code* next = renumbered.data();
     for (const std::size_t row : block.rows) {
       rows.emplace_back(next, TextOf(row).size());
       next += rows.back().size();
     }
-    for (const std::size_t column : block.columns) columns.push_back(other.TextOf(column));
-    // Masks are not worth building for columns that meet one row: that row becomes the column.
-    const bool turned =
-        rows.size() == 1 && rows[0].size() <= 64 && costs_.BitParallel() && Symmetric();
-    if (turned) rows.swap(columns);
-    const Block used = turned ? Block{block.columns, block.rows, block.values} : block;
-    EditBlock edits(costs_, joint.alphabet.size(), std::move(rows), std::move(columns), used);
+    for (std::size_t c = 0; c < columns.size(); ++c) columns[c] = other.TextOf(block.columns[c]);
+    EditBlock edits(costs_, joint.alphabet.size(), std::move(rows), std::move(columns), block);
     if (costs_.Uniform()) return edits.FillByBits<EditColumn>();
     if (costs_.IndelsOnly()) return edits.FillByBits<IndelColumn>();
     edits.FillWeighted([&](Code from, Code to) {
