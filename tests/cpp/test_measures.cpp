@@ -141,7 +141,7 @@ void CheckDtw(const Element& element, std::size_t channels, std::size_t shortest
     }
   }
   const auto cost = [&](const Vector& a, const Vector& b) { return element.Diss(a, b); };
-  for (const std::optional<long> window : {std::optional<long>(), {0}, {3}}) {
+  for (const std::optional<long> window : {std::optional<long>(), {0}, {3}, {8}}) {
     Dtw<Element> dtw;
     dtw.DissAgent() = element;
     if (window) dtw.W() = *window;
@@ -167,7 +167,7 @@ TEST(DtwMatchesItsDefinition) {
   largest.P() = kInfinity;
   for (const std::size_t channels : {1U, 3U}) {
     CheckDtw(SquaredEuclidean{}, channels, 1, 30);
-    CheckDtw(SquaredEuclidean{}, channels, 16, 0);
+    CheckDtw(SquaredEuclidean{}, channels, channels == 1 ? 43 : 16, 0);
     CheckDtw(Minkowski{}, channels, 1, 20);
     CheckDtw(manhattan, channels, 9, 3);
   }
@@ -290,8 +290,9 @@ double Edits(const std::string& a, const std::string& b, double in, double out, 
 
 TEST(LevenshteinMatchesItsDefinition) {
   Random random(3);
-  for (const std::size_t longest : {6U, 20U, 40U, 140U}) {
-    std::vector<std::string> x(5), y(longest > 64 ? 12 : 150);
+  for (const auto& [rows, longest] :
+       {std::pair(5U, 6U), {5U, 20U}, {5U, 40U}, {5U, 140U}, {1U, 20U}, {2U, 64U}}) {
+    std::vector<std::string> x(rows), y(longest > 64 ? 12 : 150);
     for (auto* set : {&x, &y})
       for (std::string& text : *set)
         for (auto left = random.Below(longest); left > 0; --left)

@@ -123,7 +123,14 @@ class SeriesWarp {
         const std::size_t n = only_.length;
         if (Alone() && std::min(m, n) >= kLeastStriped && Band(window_, m, n).Covers(m, n))
           return void(*out = Striped<W, Costs>(rows[0]));
-        if (Alone()) return InLanes<1, 4, Costs>(rows, only_.values, {&n, 1}, limits, out);
+        if (Alone())
+          return InLanes<1, kLeastWarpRows, Costs>(rows, only_.values, {&n, 1}, limits, out);
+      }
+      if constexpr (kExact && WarpRows<Costs>(W) > kLeastWarpRows) {
+        // A narrow band is lost in a high pass.
+        if (window_ && *window_ + 1 < WarpRows<Costs>(W))
+          return InLanes<W, kLeastWarpRows, Costs>(rows, columns_.data(), {lengths_, count_},
+                                                   limits, out);
       }
       InLanes<LanesOf<T>(W), WarpRows<Costs>(W), Costs>(rows, columns_.data(), {lengths_, count_},
                                                         limits, out);
@@ -185,7 +192,7 @@ class SeriesWarp {
           ShiftedIn(Reals<W>::Load(at), RowValue(row, rowAt(r), d)).Store(at);
         }
       }
-      WarpColumns<false>(Costs{rows, columns_.data(), values_}, 0, width, line, lefts);
+      WarpColumns<PassShape::kWhole>(Costs{rows, columns_.data(), values_}, 0, width, line, lefts);
       pacer_.Worked(R * width);
     }
     return line[(stripes[used - 1].length - 1) * W + used - 1];

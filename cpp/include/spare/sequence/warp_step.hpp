@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <optional>
 
 #include "spare/core/pack.hpp"
@@ -11,11 +12,13 @@
 
 namespace spare::detail {
 
+inline constexpr std::size_t kLeastWarpRows = 4;
+
 /// A pass takes this many rows through the columns, which keeps as many cells in flight. Costs
 /// over several channels keep the processor busy with fewer.
 template <class Costs>
 constexpr std::size_t WarpRows(std::size_t lanes) {
-  return lanes == 8 && Costs::kByCell ? 8 : 4;
+  return lanes == 8 && Costs::kByCell ? 8 : kLeastWarpRows;
 }
 
 /// The allowed values of column - row: the window, widened on one side by the gap in length.
@@ -102,12 +105,21 @@ struct TableCosts {
   }
 };
 
+/// Which cells of its columns a pass computes.
+enum class PassShape : unsigned char {
+  kWhole,
+  /// All, and `fence + (j - r)·W` is added to row r's cell in column j: infinity outside a lane's
+  /// band, and otherwise 0.
+  kFenced,
+  /// A band of at least 2R - 2 cells: each row starts and ends one column after the row above.
+  kSlanted,
+};
+
 /// Takes R rows through the columns from `first` up to `last`.
 ///
 /// `line` holds the row above, and gets the last of the R. `lefts` holds the column before `first`
-/// from the row above on, and gets the last column. If `Fenced`, `fence + (j - r)·W` is added to
-/// row r's cell in column j: infinity outside a lane's band, and otherwise 0.
-template <bool Fenced, class T, std::size_t W, std::size_t R1, class Costs>
+/// from the row above on, and gets the last column.
+template <PassShape Shape, class T, std::size_t W, std::size_t R1, class Costs>
 SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t last, T* line,
                               Pack<T, W> (&lefts)[R1], [[maybe_unused]] const T* fence = nullptr) {
   using P = Pack<T, W>;
@@ -119,23 +131,39 @@ SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t 
   const auto advance = [&](std::size_t r, std::size_t j, const auto& addCost) SPARE_KERNEL {
     const auto above = r == 0 ? P::Load(line + j * W) : left[r - 1];
     left[r] = addCost(Min(Min(diagonal[r], left[r]), above));
-    if constexpr (Fenced) left[r] = left[r] + P::Load(fence + (j - first) * W - r * W);
+    if constexpr (Shape == PassShape::kFenced)
+      left[r] = left[r] + P::Load(fence + (j - first) * W - r * W);
     diagonal[r] = above;
     if (r == R - 1) left[r].Store(line + j * W);
   };
   if constexpr (Costs::kByCell) {
     // Each row runs one column behind the row above, so no cell of a step waits for another.
-    const auto step = [&](std::size_t t, bool ragged) SPARE_KERNEL {
+    const auto everyRow = [](std::size_t) { return true; };
+    const auto step = [&](std::size_t t, const auto& takesPart) SPARE_KERNEL {
       SPARE_UNROLL
       for (std::size_t i = 1; i <= R; ++i) {
         const std::size_t r = R - i;
-        if (ragged && (t < first + r || t >= last + r)) continue;
+        if (!takesPart(r)) continue;
         advance(r, t - r,
                 [&](const auto& best) SPARE_KERNEL { return costs.AddCell(best, r, t - r); });
       }
     };
+    if constexpr (Shape == PassShape::kSlanted) {
+      SPARE_UNROLL
+      for (std::size_t t = 0; t < 2 * R - 2; ++t) {
+        if (t % 2 == 1) diagonal[t / 2 + 1] = left[t / 2];
+        step(first + t, [t](std::size_t r) { return 2 * r <= t; });
+      }
+      for (std::size_t t = first + 2 * R - 2; t < last; ++t) step(t, everyRow);
+      SPARE_UNROLL
+      for (std::size_t t = 0; t < 2 * R - 2; ++t) {
+        step(last + t, [t](std::size_t r) { return 2 * r > t; });
+        if (t % 2 == 0) left[t / 2] = P::All(std::numeric_limits<T>::infinity());
+      }
+      return;
+    }
     // That takes R - 1 more steps, which a short run of columns does not repay.
-    const bool skewed = !Fenced && last - first >= 4 * R;
+    const bool skewed = Shape == PassShape::kWhole && last - first >= 4 * R;
     for (std::size_t j = first; j < last && !skewed; ++j) {
       SPARE_UNROLL
       for (std::size_t r = 0; r < R; ++r)
@@ -143,8 +171,8 @@ SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t 
     }
     for (std::size_t t = first; t + 1 < last + R && skewed; ++t) {
       if (t + 1 == first + R)
-        for (; t < last; ++t) step(t, false);
-      step(t, true);
+        for (; t < last; ++t) step(t, everyRow);
+      step(t, [&](std::size_t r) { return t >= first + r && t < last + r; });
     }
   } else {
     for (std::size_t j = first; j < last; ++j) {

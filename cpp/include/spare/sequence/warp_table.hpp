@@ -51,13 +51,22 @@ class WarpTable {
       const std::size_t freeFrom = ColumnIn(top + rows - 1 + inner_.low, n);
       const std::size_t freeTo = ColumnIn(top + inner_.high + 1, n);
       std::size_t j = first;
+      if constexpr (decltype(costs)::kByCell && W > 1) {
+        // A band that all lanes share needs no fence away from the table's edges.
+        const auto band = static_cast<std::size_t>(outer_.high - outer_.low + 1);
+        const bool shared = outer_.low == inner_.low && outer_.high == inner_.high;
+        if (limits == nullptr && shared && last - first == band + R - 1 && band >= 2 * R - 2) {
+          WarpColumns<PassShape::kSlanted>(costs, first, first + band, line, lefts);
+          j = last;
+        }
+      }
       for (std::size_t goal = limits != nullptr ? std::min(last, end + R) : last; j < goal;) {
         const bool free = j >= freeFrom && j < freeTo;
         const std::size_t stop = std::min(goal, free ? freeTo : j < freeFrom ? freeFrom : goal);
         if (free) {
-          WarpColumns<false>(costs, j, stop, line, lefts);
+          WarpColumns<PassShape::kWhole>(costs, j, stop, line, lefts);
         } else {
-          WarpColumns<true>(costs, j, stop, line, lefts, FenceAt(j, top, W, R));
+          WarpColumns<PassShape::kFenced>(costs, j, stop, line, lefts, FenceAt(j, top, W, R));
         }
         j = stop;
         if (j == goal && j < last && AnyWithin(lefts, limit)) goal = std::min(last, j + R);
