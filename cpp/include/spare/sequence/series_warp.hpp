@@ -113,27 +113,39 @@ class SeriesWarp {
     Run<Terms::kSquares, false, Form>(rows, limits, out);
   }
 
+  /// Each way is dispatched apart: in one function they crowd each other out of the registers.
   template <Terms Kind, bool Rooted, StepForm Form>
   void Run(Group rows, const T* limits, T* out) {
-    Dispatch([&](auto lanes) SPARE_KERNEL {
-      constexpr std::size_t W = lanes.value;
-      using Costs = LaneCosts<T, Kind, Rooted, Form, kFuses<W>>;
-      if constexpr (kExact) {
-        const std::size_t m = rows[0].length;
-        const std::size_t n = only_.length;
-        if (Alone() && std::min(m, n) >= kLeastStriped && Band(window_, m, n).Covers(m, n))
-          return void(*out = Striped<W, Costs>(rows[0]));
-        if (Alone())
-          return InLanes<1, kLeastWarpRows, Costs>(rows, only_.values, {&n, 1}, limits, out);
-      }
-      if constexpr (kExact && WarpRows<Costs>(W) > kLeastWarpRows) {
-        // A narrow band is lost in a high pass.
-        if (window_ && *window_ + 1 < WarpRows<Costs>(W))
-          return InLanes<W, kLeastWarpRows, Costs>(rows, columns_.data(), {lengths_, count_},
-                                                   limits, out);
-      }
-      InLanes<LanesOf<T>(W), WarpRows<Costs>(W), Costs>(rows, columns_.data(), {lengths_, count_},
-                                                        limits, out);
+    const auto dispatch = [](const auto& way) {
+      Dispatch([&](auto lanes) SPARE_KERNEL {
+        way(lanes, LaneCosts<T, Kind, Rooted, Form, kFuses<lanes.value>>{});
+      });
+    };
+    const Span<const std::size_t> lengths(lengths_, count_);
+    if constexpr (kExact) {
+      const std::size_t m = rows[0].length;
+      const std::size_t n = only_.length;
+      if (Alone() && std::min(m, n) >= kLeastStriped && Band(window_, m, n).Covers(m, n))
+        return dispatch([&](auto lanes, auto costs) SPARE_KERNEL {
+          *out = Striped<lanes.value, decltype(costs)>(rows[0]);
+        });
+      if (Alone())
+        return dispatch([&](auto /*lanes*/, auto costs) SPARE_KERNEL {
+          InLanes<1, kLeastWarpRows, decltype(costs)>(rows, only_.values, {&n, 1}, limits, out);
+        });
+    }
+    if constexpr (kExact && Form == StepForm::kNumber) {
+      // A narrow band is lost in a high pass.
+      if (window_ && *window_ + 1 < kMostWarpRows)
+        return dispatch([&](auto lanes, auto costs) SPARE_KERNEL {
+          InLanes<lanes.value, kLeastWarpRows, decltype(costs)>(rows, columns_.data(), lengths,
+                                                                limits, out);
+        });
+    }
+    dispatch([&](auto lanes, auto costs) SPARE_KERNEL {
+      using Costs = decltype(costs);
+      InLanes<LanesOf<T>(lanes.value), WarpRows<Costs>(lanes.value), Costs>(rows, columns_.data(),
+                                                                            lengths, limits, out);
     });
   }
 

@@ -12,13 +12,13 @@
 
 namespace spare::detail {
 
-inline constexpr std::size_t kLeastWarpRows = 4;
+inline constexpr std::size_t kLeastWarpRows = 4, kMostWarpRows = 8;
 
 /// A pass takes this many rows through the columns, which keeps as many cells in flight. Costs
 /// over several channels keep the processor busy with fewer.
 template <class Costs>
 constexpr std::size_t WarpRows(std::size_t lanes) {
-  return lanes == 8 && Costs::kByCell ? 8 : kLeastWarpRows;
+  return lanes == 8 && Costs::kByCell ? kMostWarpRows : kLeastWarpRows;
 }
 
 /// The allowed values of column - row: the window, widened on one side by the gap in length.
