@@ -17,16 +17,11 @@ void Require(bool condition, const char* what) {
 
 }  // namespace
 
-std::vector<SampleRef> RefsOf(const Dataset& set) {
-  std::vector<SampleRef> samples(set.Size());
-  for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = {&set, i};
-  return samples;
-}
-
-SampleList<SampleRef> SamplesOf(const Dataset& set) {
-  return SampleList<SampleRef>::Collect([&](const auto& add) {
+SampleList<SampleRef> SamplesOf(const Dataset& set, std::shared_ptr<const void> owner) {
+  const auto visit = [&](const auto& add) {
     for (std::size_t i = 0; i < set.Size(); ++i) add(SampleRef{&set, i});
-  });
+  };
+  return SampleList<SampleRef>::Collect(visit, std::move(owner));
 }
 
 Offsets::Offsets(const Array<std::int64_t>& offsets, std::size_t total)

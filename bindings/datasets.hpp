@@ -62,8 +62,8 @@ namespace spare::bindings {
 
 using Measure = AnyMeasure<SampleRef>;
 
-std::vector<SampleRef> RefsOf(const Dataset& set);
-SampleList<SampleRef> SamplesOf(const Dataset& set);
+/// `owner` is kept alive with the list.
+SampleList<SampleRef> SamplesOf(const Dataset& set, std::shared_ptr<const void> owner = nullptr);
 
 template <class Kind>
 const Kind& As(const Dataset& set) {
@@ -99,7 +99,6 @@ class Vectors final : public Dataset {
   Vectors(const double* data, std::size_t size, std::size_t dimension)
       : Dataset(size), data_(data), dimension_(dimension) {}
 
-  std::size_t Dimension() const { return dimension_; }
   Span<const double> operator[](std::size_t i) const {
     return {data_ + i * dimension_, dimension_};
   }

@@ -41,10 +41,7 @@ struct OnRows {
     }
     const Vectors& set = held->set.emplace(contiguous ? first.data() : held->copies.data(),
                                            rows.size(), first.size());
-    const auto visit = [&](const auto& add) {
-      for (std::size_t i = 0; i < set.Size(); ++i) add(SampleRef{&set, i});
-    };
-    return measure.PrepareDiss(SampleList<SampleRef>::Collect(visit, held));
+    return measure.PrepareDiss(SamplesOf(set, held));
   }
 };
 

@@ -64,7 +64,6 @@ class MinMaxNetwork {
   }
 
   std::size_t Dimension() const { return scaling_.offsets.size(); }
-  std::size_t ClassCount() const { return classCount_; }
   const FeatureScaling& Scaling() const { return scaling_; }
   const std::vector<OwningBox>& Boxes() const { return boxes_; }
   const MinMaxSettings& Settings() const { return settings_; }
