@@ -55,21 +55,15 @@ class Sequences final : public Dataset {
   DatasetPtr elements_;
 };
 
-/// `Dtw` on series whose steps are compared by a plain sum over the channels.
-struct SeriesDtw {
-  detail::VectorFormula formula;
-  detail::WarpRule rule;
+/// A sum over the channels of two steps, in the form that `Dtw` vectorises.
+struct ChannelSum {
+  detail::VectorFormula formula{};
 
-  template <class T>
-  double Diss(const T& a, const T& b) const {
-    const auto one = [&](const T& series) { return PrepareDiss(SampleList<T>::Borrow(series)); };
-    return Comparison(one(a), one(b)).At(0, 0);
+  double Diss(Span<const double> a, Span<const double> b) const {
+    return detail::Evaluate(formula, a, b);
   }
   static bool Symmetric() { return true; }
-  template <class T>
-  Prepared PrepareDiss(const SampleList<T>& samples) const {
-    return std::make_shared<detail::SeriesSet>(samples, formula, rule);
-  }
+  const detail::VectorFormula* Formula() const { return &formula; }
 };
 
 Dtw<Measure> MakeDtw(const Measure& element, std::optional<double> window, bool normalize,
@@ -83,8 +77,11 @@ Dtw<Measure> MakeDtw(const Measure& element, std::optional<double> window, bool 
 }
 
 Measure OnSeries(const Dtw<Measure>& dtw, bool squares, bool root) {
-  const SeriesDtw series{{squares ? detail::Terms::kSquares : detail::Terms::kAbsolutes, root},
-                         dtw.Rule()};
+  Dtw<ChannelSum> series;
+  series.DissAgent() = {{squares ? detail::Terms::kSquares : detail::Terms::kAbsolutes, root}};
+  series.W() = dtw.W();
+  series.Normalization() = dtw.Normalization();
+  series.MaxDissValue() = dtw.MaxDissValue();
   return Measure::OfDiss(series, [](const SampleRef& sample) {
     return As<Sequences>(*sample.set).Numbers(sample.index);
   });
