@@ -1,7 +1,5 @@
-// Evaluators, the stages of fuzzy systems, and the min-max network.
+// Evaluators, and the stages of fuzzy systems.
 
-#include <cstdint>
-#include <tuple>
 #include <variant>
 
 #include "module.hpp"
@@ -11,7 +9,6 @@
 #include "spare/multi_evaluator/fuzzy_consequent.hpp"
 #include "spare/multi_evaluator/fuzzy_system.hpp"
 #include "spare/multi_evaluator/multi_gaussian_antecedent.hpp"
-#include "spare/supervised/min_max/network.hpp"
 
 namespace spare::bindings {
 namespace {
@@ -30,40 +27,27 @@ struct Term {
 using Antecedent = FuzzyAntecedent<Term>;
 using Consequent = FuzzyConsequent<Term>;
 
-std::size_t RowsOf(const Array<double>& matrix, std::size_t width) {
-  if (matrix.ndim() != 2 || static_cast<std::size_t>(matrix.shape(1)) != width)
-    detail::Fail("Expected rows of ", width, " values");
-  return static_cast<std::size_t>(matrix.shape(0));
-}
-
 template <class Stage>
 py::array_t<double> EvalRows(const Stage& stage, const Array<double>& x, const Job& job) {
-  const std::size_t count = RowsOf(x, stage.InputSize());
+  const std::size_t count = RowCount(x, stage.InputSize());
   py::array_t<double> result({count, stage.OutputSize()});
   job.Run([&, out = result.mutable_data()] { stage.EvalRows(x.data(), count, out); });
   return result;
 }
 
-/// Lets `EvalRows` take a function of a block.
+/// `EvalRows` for a function of a block.
 template <class EvalBlock>
-struct BlockFunction {
-  std::size_t in, out;
-  EvalBlock evalBlock;
-
-  std::size_t InputSize() const { return in; }
-  std::size_t OutputSize() const { return out; }
-  void EvalRows(const double* x, std::size_t count, double* y) const {
-    detail::MapRows(x, in, count, y, out, 0,
+py::array_t<double> EvalBlocks(std::size_t inWidth, std::size_t outWidth,
+                               const EvalBlock& evalBlock, const Array<double>& x, const Job& job) {
+  const std::size_t count = RowCount(x, inWidth);
+  py::array_t<double> result({count, outWidth});
+  job.Run([&, out = result.mutable_data()] {
+    detail::MapRows(x.data(), inWidth, count, out, outWidth, 0,
                     [&](const double* block, std::size_t size, double* values, double*) {
                       evalBlock(block, size, values);
                     });
-  }
-};
-
-template <class EvalBlock>
-py::array_t<double> EvalBlocks(std::size_t in, std::size_t out, const EvalBlock& evalBlock,
-                               const Array<double>& x, const Job& job) {
-  return EvalRows(BlockFunction<EvalBlock>{in, out, evalBlock}, x, job);
+  });
+  return result;
 }
 
 template <class Stage>
@@ -158,56 +142,9 @@ void BindSystems(py::module_& module) {
   module.def("eval_fuzzy_system", &EvalSystem<HyperplaneConsequent>);
 }
 
-/// The offsets and ranges of the features, and each box's corners and class.
-using NetworkParts =
-    std::tuple<Reals, Reals, std::vector<Reals>, std::vector<Reals>, std::vector<std::size_t>>;
-
-NetworkParts TrainNetwork(const detail::MinMaxSettings& settings, const Array<double>& x,
-                          std::vector<std::size_t> classes, bool normalize, const Job& job) {
-  detail::LabelledPoints data{{}, std::move(classes)};
-  data.points.columns = static_cast<std::size_t>(x.shape(1));
-  data.points.rows = RowsOf(x, data.points.columns);
-  data.points.values.assign(x.data(), x.data() + x.size());
-  if (data.classes.empty() || data.classes.size() != data.points.rows)
-    detail::Fail("MMNet needs at least one sample, and a class for each");
-  data.classCount = 1 + *std::max_element(data.classes.begin(), data.classes.end());
-  const auto network =
-      job.Run([&] { return detail::MinMaxNetwork::Train(std::move(data), settings, normalize); });
-  NetworkParts parts{network.Scaling().offsets, network.Scaling().ranges, {}, {}, {}};
-  for (const auto& box : network.Boxes()) {
-    std::get<2>(parts).push_back(box.low);
-    std::get<3>(parts).push_back(box.high);
-    std::get<4>(parts).push_back(box.label);
-  }
-  return parts;
-}
-
-py::tuple Classify(const detail::MinMaxSettings& settings, const NetworkParts& parts,
-                   std::size_t classCount, const Array<double>& x, const Job& job) {
-  const auto& [offsets, ranges, lows, highs, labels] = parts;
-  std::vector<detail::OwningBox> boxes;
-  for (std::size_t b = 0; b < labels.size(); ++b)
-    boxes.push_back({lows.at(b), highs.at(b), labels[b], {}});
-  const detail::MinMaxNetwork network({offsets, ranges}, std::move(boxes), classCount, settings);
-  std::vector<std::size_t> winners(RowsOf(x, network.Dimension()));
-  py::array_t<double> scores({winners.size(), classCount});
-  job.Run([&, out = scores.mutable_data()] {
-    network.Classify(x.data(), winners.size(), winners.data(), out);
-  });
-  return py::make_tuple(ToArray<std::int64_t>(winners), scores);
-}
-
 const Family kFamily([](py::module_& module) {
   BindEvaluators(module);
   BindSystems(module);
-  py::class_<detail::MinMaxSettings>(module, "MinMax")
-      .def(py::init([](bool arc, bool block, bool trapezoidal, double lambda, double gamma) {
-        return detail::MinMaxSettings{arc, block, static_cast<MembershipShape>(trapezoidal),
-                                      detail::Fraction("penalty", lambda),
-                                      detail::Positive("gamma", gamma)};
-      }))
-      .def("train", &TrainNetwork)
-      .def("classify", &Classify);
 });
 
 }  // namespace

@@ -71,6 +71,12 @@ Span<const T> ToSpan(const Array<T>& array) {
   return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
+inline std::size_t RowCount(const Array<double>& matrix, std::size_t width) {
+  if (matrix.ndim() != 2 || static_cast<std::size_t>(matrix.shape(1)) != width)
+    detail::Fail("Expected rows of ", width, " values");
+  return static_cast<std::size_t>(matrix.shape(0));
+}
+
 /// Each source file defines one, with the function that adds its names to the module.
 struct Family {
   using Bind = void (*)(py::module_&);
