@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import numbers
 from collections.abc import Sequence
@@ -103,6 +104,12 @@ class Choice(Range):
 
 
 Space = dict[str, Range]
+
+
+def settings_in(space: Space, count: int) -> list[dict[str, Any]]:
+    """Return every combination of the ranges' grids of `count` values."""
+    grids = itertools.product(*(values.grid(count) for values in space.values()))
+    return [dict(zip(space, setting, strict=True)) for setting in grids]
 
 
 def around(value: float, factor: float, zero: bool = False) -> Real:

@@ -17,15 +17,13 @@ from .._jobs import ProgressBar, thread_count
 from .._parameters import flag, real, seed_of
 from .._samples import Integers, join, kind_of, take
 from .._tables import table
-from ..learners.base import checked_samples, checked_targets
 from ..learners.knn import KnnApprox, KnnClass
 from ..learners.svm import Svm, SvmApprox, SvmClass
-from ..sequences import as_sequences
 from .candidates import Candidate, candidates_for
 from .delegating import Delegating
 from .evolution import Evolution
 from .heads import Entry, Finalist, Heads
-from .planning import make_trials, plan
+from .planning import checked_parts, make_trials, plan
 from .trials import Trials, make_folds, with_params
 
 FIRST_ROUND, SECOND_ROUND = 32, 200
@@ -148,7 +146,7 @@ class AutoSearch(Delegating):
         if not 0 < real("budget", self.budget) < math.inf:
             raise ValueError(f"budget must be a positive number of seconds, not {self.budget}")
         seed = seed_of(self.random_state)
-        parts = self._checked(X, y, validation)
+        parts = checked_parts(self._knn(), (X, y), validation, gaps=kind_of(X) == "sequences")
         with ProgressBar("Searching") as report:
             contenders = [Contender(self, c, parts, seed) for c in candidates_for(parts[0][0])]
             ranked = self._tune(contenders, lambda done: report(0.7 * done))
@@ -176,21 +174,6 @@ class AutoSearch(Delegating):
             for record in contender.evolution.history()
         ]
         return self
-
-    def _checked(self, X: Any, y: Any, validation: Any) -> list[Any]:
-        """Return the training pair, and the validation pair if there is one, packed once."""
-        if validation is not None and len(validation) != 2:
-            raise ValueError("validation must be a pair (X, y)")
-        scratch, series = self._knn(), kind_of(X) == "sequences"
-        measure = scratch._given_measure(X)
-        parts: list[Any] = []
-        for samples, targets in [(X, y)] if validation is None else [(X, y), validation]:
-            if series:  # gaps are allowed here
-                samples = as_sequences(samples)
-            else:
-                samples = checked_samples(scratch, measure, samples, fitting=not parts)
-            parts.append((samples, checked_targets(scratch, targets, len(samples))))
-        return parts
 
     def _tune(
         self, contenders: list[Contender], report: Callable[[float], None]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from .._ranges import Space
+from .._ranges import Space, settings_in
 from ..learners.base import MeasureLearner
 from .optimizers import GeneticAlgorithm, RealCode
 from .trials import Trials
@@ -33,8 +32,7 @@ class Evolution:
             swept = {name: values for name, values in space.items() if name in own}
         self._genes = {name: values for name, values in space.items() if name not in swept}
         points = max(2, round((8 if self._genes else 64) ** (1 / max(len(swept), 1))))
-        grids = itertools.product(*(values.grid(points) for values in swept.values()))
-        self._sweep = [dict(zip(swept, values, strict=True)) for values in grids]
+        self._sweep = settings_in(swept, points)
         self._records: dict[str, dict[str, Any]] = {}
         self._start: list[float] = []
         self._merits: list[float] = []

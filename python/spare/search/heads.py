@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
+from .._ranges import settings_in
 from .._samples import Floats, Integers, spread
 from ..learners.embedding import DissimilarityRepr, random_prototypes, spread_of
 from ..measures.base import Similarity
@@ -92,9 +92,7 @@ class Heads:
     ) -> Callable[[], Entry]:
         """The last of `steps` learns from `values`, with each setting of its own parameters."""
         trials, learner = used[0].trials, steps[-1]
-        space = learner._own_space(trials.y[used[0].train])
-        grids = itertools.product(*(values.grid(2) for values in space.values()))
-        sweep = [dict(zip(space, setting, strict=True)) for setting in grids]
+        sweep = settings_in(learner._own_space(trials.y[used[0].train]), 2)
 
         def job() -> Entry:
             results = np.nan_to_num(

@@ -12,11 +12,15 @@ from .._parameters import prefixed
 from .._ranges import Space, as_range
 from .._samples import as_objects, count_of, join
 from ..learners.base import MeasureLearner, checked_samples, checked_targets
+from ..sequences import as_sequences
 from .trials import Trials
 
 
-def make_trials(estimator: Any, train: Any, validation: Any, scoring: Any) -> Trials:
-    """Check and pool the training and the validation samples, which make the one fold."""
+def checked_parts(estimator: Any, train: Any, validation: Any, gaps: bool = False) -> list[Any]:
+    """Return the training pair (X, y), and the validation pair if there is one, packed once.
+
+    With `gaps` the samples are series that may lack values, which the measure would refuse.
+    """
     if validation is not None and not (
         isinstance(validation, tuple | list) and len(validation) == 2
     ):
@@ -24,14 +28,20 @@ def make_trials(estimator: Any, train: Any, validation: Any, scoring: Any) -> Tr
     scratch = clone(estimator)
     measure = scratch._given_measure(train[0]) if isinstance(scratch, MeasureLearner) else None
     parts: list[Any] = []
-    targets = []
     for X, y in [train] if validation is None else [train, validation]:
-        if measure is not None:
+        if gaps:
+            X = as_sequences(X)
+        elif measure is not None:
             X = checked_samples(scratch, measure, X, fitting=not parts)
         elif not hasattr(X, "shape"):
             X = as_objects(X)
-        parts.append(X)
-        targets.append(checked_targets(scratch, y, count_of(X)))
+        parts.append((X, checked_targets(scratch, y, count_of(X))))
+    return parts
+
+
+def make_trials(estimator: Any, train: Any, validation: Any, scoring: Any) -> Trials:
+    """Check and pool the training and the validation samples, which make the one fold."""
+    parts, targets = zip(*checked_parts(estimator, train, validation), strict=True)
     if validation is None:
         return Trials(estimator, parts[0], targets[0], [], scoring)
     if len(targets[1]) == 0:
