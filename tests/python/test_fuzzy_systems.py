@@ -1,4 +1,5 @@
 import pickle
+import types
 
 import numpy as np
 import pytest
@@ -130,6 +131,44 @@ def test_inputs_broadcast_and_results_survive_threads_and_copies():
     assert (pickle.loads(pickle.dumps(clone(system)))(grid, n_jobs=3)["tip"] == tips).all()
     assert system({"food": 10, "waiting time": 0})["tip"] == pytest.approx(tips[-1, 0])
     assert system(np.empty((0, 2))).shape == (0, 2)
+
+
+@pytest.mark.parametrize("mapping", [dict, types.MappingProxyType])
+def test_a_system_follows_every_change_made_to_it(mapping):
+    nodes, bell, plane = np.array([0.0, 0, 10, 1]), Gaussian(2, 1), [0, 8]
+    terms = {"up": PiecewiseLinear(nodes), "two": bell}
+    rules = ["if x is up then y is a", "if x is two then y is b"]
+    system = Sugeno(mapping({"x": terms}), {"y": {"a": plane, "b": 0}}, rules)
+
+    def expect(value, up, other):
+        assert system({"x": 2})["y"] == pytest.approx(value * up / (up + other))
+
+    expect(8, 0.2, 1)
+    nodes[2] = 4
+    expect(8, 0.5, 1)
+    bell.mean = 3
+    expect(8, 0.5, np.exp(-0.5))
+    plane[0] = 1
+    expect(10, 0.5, np.exp(-0.5))
+    terms["two"] = LOW
+    expect(10, 0.5, 0.8)
+    rules[1] += " with 0.5"
+    expect(10, 0.5, 0.4)
+    system.connector = "max"
+    with pytest.raises(ValueError, match="connector"):
+        system([2])
+
+
+def test_evaluating_leaves_no_trace_in_a_pickle_or_a_saved_file(tmp_path):
+    system = one_rule()
+
+    def copies():
+        spare.save(system, tmp_path / "system")
+        return pickle.dumps(system), (tmp_path / "system").read_bytes()
+
+    before = copies()
+    system([5])
+    assert copies() == before
 
 
 def test_ctrl_c_ends_a_long_evaluation():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -24,17 +23,10 @@ class Rule:
 
 
 def parse_rules(texts: Any, inputs: Variables, outputs: Variables) -> list[Rule]:
-    """Read a list of rules. The result is shared between calls, so leave it as it is."""
+    """Read a list of rules."""
     if not (isinstance(texts, list | tuple) and texts and all(isinstance(t, str) for t in texts)):
         raise ValueError("rules must be a list of texts such as 'if x is low then y is high'")
-    names = (tuple((name, tuple(side[name])) for name in side) for side in (inputs, outputs))
-    return _parse_all(tuple(texts), *names)
-
-
-@functools.lru_cache(maxsize=16)
-def _parse_all(texts: tuple[str, ...], inputs: Any, outputs: Any) -> list[Rule]:
-    """Remembered, because a control loop evaluates one system again and again."""
-    return [_parse(text, dict(inputs), dict(outputs)) for text in texts]
+    return [_parse(text, inputs, outputs) for text in texts]
 
 
 def _parse(text: str, inputs: Variables, outputs: Variables) -> Rule:

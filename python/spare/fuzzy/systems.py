@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import abc
+import pickle
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -57,6 +58,10 @@ class FuzzySystem(Parameters, abc.ABC):
     outputs: Variables
     rules: Sequence[str]
     connector: str
+    _built: tuple[bytes | None, list[Any]] = None, []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_built"}
 
     @abc.abstractmethod
     def _consequent(self, rules: list[Rule]) -> tuple[Any, int, list[list[int]]]:
@@ -77,6 +82,20 @@ class FuzzySystem(Parameters, abc.ABC):
         antecedent = FuzzyAntecedent(_term_lists(self.inputs))
         return antecedent, FuzzyRuleBlock(len(index), activations, block), consequent
 
+    def _natives(self) -> list[Any]:
+        """Return the core's stages, which are kept because a control loop calls again and again.
+
+        The system's pickle tells whether anything has changed, even a term's nodes in place.
+        """
+        try:
+            content = pickle.dumps(self, 5)
+        except (pickle.PicklingError, TypeError, AttributeError):  # such as a mapping proxy
+            content = None
+        built = self._built
+        if content is None or content != built[0]:
+            built = self._built = content, [stage._native() for stage in self.stages()]
+        return built[1]
+
     def eval(self, x: Any, n_jobs: int | None = None) -> Any:
         """Return the outputs; NaN where no rule for an output holds at all, or an input is NaN.
 
@@ -93,7 +112,7 @@ class FuzzySystem(Parameters, abc.ABC):
         dict or ndarray of shape (..., n_outputs)
             By the outputs' names if the inputs came by name.
         """
-        natives = [stage._native() for stage in self.stages()]
+        natives = self._natives()
         by_name = hasattr(x, "keys")
         points = self._stacked(x) if by_name else vectors_of("x", x, len(self.inputs))
         with Running(type(self).__name__, n_jobs) as job:
