@@ -98,7 +98,7 @@ class Attributes(Dissimilarity):
             self.weights = [value if n == part else old for n, (_, _, old) in named.items()]
         return None
 
-    def _automatic(self) -> bool:
+    def _automatic(self, samples: Labels | None = None) -> bool:
         return self.parts is None or super()._automatic()
 
     def _samples(self, X: Any) -> Labels:

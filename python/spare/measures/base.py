@@ -48,13 +48,10 @@ class Measure(Parameters):
         """Return the ranges in which to search a resolved measure's parameters."""
         return {}
 
-    def _automatic(self) -> bool:
+    def _automatic(self, samples: Any = None) -> bool:
+        """Tell whether a value is left to choose from these samples, or if None from any."""
         values = self._own_params().values()
         return any(v._automatic() if isinstance(v, Measure) else is_auto(v) for v in values)
-
-    def _depends_on(self, samples: Any) -> bool:
-        """Tell whether these samples leave an automatic value anything to choose."""
-        return self._automatic()
 
     def _threads(self, n_jobs: int | None) -> int | None:
         """Threads only fight over the interpreter where a Python function does the work."""
@@ -96,7 +93,7 @@ class Measure(Parameters):
     def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
         """Return the measure in effect for two samples, and each as a data set of its own."""
         both = self._samples([a, b])
-        if "_fitted" not in self.__dict__ and self._depends_on(both):
+        if "_fitted" not in self.__dict__ and self._automatic(both):
             raise ValueError(
                 f"{type(self).__name__} has automatic values, which one pair cannot fix: "
                 "call fit(X) first, or give every parameter"

@@ -132,8 +132,8 @@ class TensorProduct(Measure):
             )
         return self.kernel or ProductKernel()
 
-    def _depends_on(self, samples: GraphSet) -> bool:
-        return self._arcs()._depends_on(samples)
+    def _automatic(self, samples: GraphSet | None = None) -> bool:
+        return self._arcs()._automatic(samples)
 
     def _samples(self, X: Any) -> GraphSet:
         return self._arcs()._samples(X)
@@ -246,8 +246,8 @@ class GraphCoverage(Dissimilarity, Similarity):
             raise ValueError("Give either product, or vertex and edge")
         return self.product
 
-    def _depends_on(self, samples: GraphSet) -> bool:
-        return self._product()._depends_on(samples)
+    def _automatic(self, samples: GraphSet | None = None) -> bool:
+        return self._product()._automatic(samples)
 
     def _pair_threads(self) -> int | None:
         return self._product()._pair_threads()

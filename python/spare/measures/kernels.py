@@ -23,8 +23,8 @@ class Derived(Measure):
     def _kind(self) -> str:  # type: ignore[override]
         return self._inner()._kind
 
-    def _depends_on(self, samples: Any) -> bool:
-        return any(map(is_auto, self._own_params().values())) or self._inner()._depends_on(samples)
+    def _automatic(self, samples: Any = None) -> bool:
+        return any(map(is_auto, self._own_params().values())) or self._inner()._automatic(samples)
 
     def _samples(self, X: Any) -> Any:
         return self._inner()._samples(X)

@@ -32,9 +32,11 @@ class OnGraphs(Measure):
         """Return the measure that a parameter stands for, be it "auto" or None."""
         raise NotImplementedError
 
-    def _depends_on(self, samples: GraphSet) -> bool:
-        sides = self._labels(samples).items()
-        return any(labels.names() and self._label_measure(s)._automatic() for s, labels in sides)
+    def _automatic(self, samples: GraphSet | None = None) -> bool:
+        return any(
+            self._label_measure(name)._automatic() and (samples is None or labels.names())
+            for name, labels in self._labels(GraphSet() if samples is None else samples).items()
+        )
 
     def _resolve_label_measure(self, measure: Any, samples: Any) -> Measure:
         return measure._resolve(samples)
