@@ -104,7 +104,7 @@ def prefixed(prefix: str, params: Mapping[str, T]) -> dict[str, T]:
 
 def real(name: str, value: Any) -> float:
     """Return a parameter that must be a number."""
-    if not isinstance(value, numbers.Real):
+    if not isinstance(value, (float, int, numbers.Real)):  # the first two are far quicker
         raise ValueError(f"{name} must be a number, not {value!r}")
     return float(value)
 

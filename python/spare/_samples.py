@@ -53,14 +53,17 @@ class PackedSet(abc.ABC):
 
 def offsets_of(lengths: Any) -> Integers:
     """Return where consecutive parts of these lengths start, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    steps = np.zeros(len(lengths) + 1, np.int64)
+    steps[1:] = lengths
+    return np.add.accumulate(steps)
 
 
 def take_parts(offsets: Integers, positions: Integers) -> tuple[Integers, Integers]:
     """Return the offsets of some parts of a flat array, and the positions of their items."""
-    lengths = offsets[positions + 1] - offsets[positions]
+    starts = offsets[positions]
+    lengths = offsets[1:][positions] - starts
     taken = offsets_of(lengths)
-    return taken, np.repeat(offsets[positions] - taken[:-1], lengths) + np.arange(taken[-1])
+    return taken, (starts - taken[:-1]).repeat(lengths) + np.arange(taken[-1])
 
 
 def part_of(offsets: Integers, item: int) -> tuple[int, int]:

@@ -97,7 +97,9 @@ class Labels(PackedSet):
     def numbers(self) -> Floats:
         """Return all the attributes side by side, with NaN where a label has no number."""
         blocks = [column.numbers.rows for column in self.columns.values()]
-        return blocks[0] if len(blocks) == 1 else np.hstack([np.empty((self.count, 0)), *blocks])
+        if len(blocks) == 1:
+            return blocks[0]
+        return np.concatenate(blocks, axis=1) if blocks else np.empty((self.count, 0))
 
     def categories(self) -> Categories:
         """Return the distinct labels: one attribute's values, or tuples for several."""

@@ -78,8 +78,10 @@ class Packed:
 
 
 def _joined_offsets(parts: list[Integers]) -> Integers:
-    steps = np.diff(np.concatenate(parts))
-    return offsets_of(np.delete(steps, np.cumsum(list(map(len, parts)))[:-1] - 1))
+    joined = np.concatenate(parts)
+    within = np.ones(len(joined) - 1, bool)
+    within[offsets_of(list(map(len, parts)))[1:-1] - 1] = False
+    return offsets_of((joined[1:] - joined[:-1])[within])
 
 
 def pack_arrays(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._parameters import prefixed, real
+from .._parameters import cloned, prefixed, real
 from .._ranges import Choice, Space, around
 from .._samples import Floats, Integers, Vocabulary, as_objects
 from ..graphs.columns import Numbers, text_of
@@ -65,16 +65,20 @@ class Attributes(Dissimilarity):
         self.weights = weights
         self.missing = missing
 
-    def _named(self) -> dict[str, tuple[Key, Any, float]]:
-        """Return the key, measure and weight of each part, by its name in parameters."""
+    def _listed(self) -> list[tuple[Key, Any, float]]:
+        """Return the key, measure and weight of each part."""
         parts = {} if self.parts is None else self.parts
         if not isinstance(parts, Mapping):
             raise ValueError(f"parts must be a dict from attributes to measures, not {parts!r}")
         weights = [1.0] * len(parts) if self.weights is None else self.weights
         if len(weights) != len(parts):
             raise ValueError(f"There are {len(weights)} weights for {len(parts)} parts")
+        return list(zip(parts, parts.values(), weights, strict=True))
+
+    def _named(self) -> dict[str, tuple[Key, Any, float]]:
+        """Return the same by each part's name in parameters."""
         named: dict[str, tuple[Key, Any, float]] = {}
-        for (key, measure), weight in zip(parts.items(), weights, strict=True):
+        for key, measure, weight in self._listed():
             name = re.sub("_+", "_", "_".join(_names(key))).strip("_") or "0"
             while name in named:
                 name += str(len(named))
@@ -115,7 +119,7 @@ class Attributes(Dissimilarity):
             chosen = {name: _automatic_part(samples, name) for name in samples.names()}
             return self._replace(parts={k: m for k, m in chosen.items() if m})._resolve(samples)
         parts = {}
-        for key, given, _ in self._named().values():
+        for key, given, _ in self._listed():
             measure = as_dissimilarity(given, f"The measure on {key!r}")
             _require_attributes(samples, _names(key), measure)
             values = _values(samples, key, measure)[0]
@@ -124,11 +128,11 @@ class Attributes(Dissimilarity):
             if isinstance(measure, Euclidean) and measure.weights is None and len(values):
                 measure.weights = [1.0] * values.shape[1]
             parts[key] = measure
-        return self._replace(parts=parts)
+        return self._replace(parts=parts, weights=cloned(self.weights))
 
     def _encode(self, samples: Labels, vocabulary: Vocabulary) -> _core.Dataset:
         columns = []
-        for key, measure, weight in self._named().values():
+        for key, measure, weight in self._listed():
             if weight != 0:
                 values, positions = _values(samples, key, measure)
                 columns.append((measure._encode(values, vocabulary), positions))
@@ -137,7 +141,7 @@ class Attributes(Dissimilarity):
     def _typed(self, vocabulary: Vocabulary) -> Any:
         parts = [
             (measure._native("diss", vocabulary), real("A weight", weight))
-            for _, measure, weight in self._named().values()
+            for _, measure, weight in self._listed()
             if weight != 0
         ]
         return _core.Attributes(parts, real("missing", self.missing))
@@ -184,9 +188,10 @@ def _values(labels: Labels, key: Key, measure: Measure) -> tuple[Any, Integers |
     labels = labels.select(_names(key))
     if measure._kind == "vectors":
         rows = labels.numbers()
-        present = ~np.isnan(rows).any(axis=1)
-        if present.all():
+        gaps = np.isnan(rows)
+        if not gaps.any():
             return rows, None
+        present = ~gaps.any(axis=1)
         return rows[present], np.where(present, np.cumsum(present) - 1, -1)
     column = labels.categories()
     textual = measure._kind in ("values", "strings")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -77,8 +78,9 @@ class Measure(Parameters):
         self.__dict__.pop("_fitted", None)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        self._changed()
-        super().__setattr__(name, value)
+        if "_fitted" in self.__dict__:
+            self._changed()
+        object.__setattr__(self, name, value)
 
     def __init_subclass__(cls) -> None:
         for name in cls._defaults():
@@ -92,15 +94,25 @@ class Measure(Parameters):
 
     def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
         """Return the measure in effect for two samples, and each as a data set of its own."""
-        both = self._samples([a, b])
-        if "_fitted" not in self.__dict__ and self._automatic(both):
-            raise ValueError(
-                f"{type(self).__name__} has automatic values, which one pair cannot fix: "
-                "call fit(X) first, or give every parameter"
-            )
-        measure, vocabulary = self._in_effect(both), Vocabulary()
-        first, second = (measure._encode(both[i : i + 1], vocabulary) for i in range(2))
+        measure, halves = self.__dict__.get("_fitted"), self._apart(a, b)
+        if measure is None or halves is None:
+            both = self._samples([a, b])
+            if measure is None and self._automatic(both):
+                raise ValueError(
+                    f"{type(self).__name__} has automatic values, which one pair cannot fix: "
+                    "call fit(X) first, or give every parameter"
+                )
+            measure, halves = self._in_effect(both), halves or (both[:1], both[1:])
+        vocabulary = Vocabulary()
+        first, second = (measure._encode(half, vocabulary) for half in halves)
         return measure, vocabulary, first, second
+
+    def _apart(self, a: Any, b: Any) -> tuple[Any, Any] | None:
+        """Return two graphs that are packed already as a set each, which spares joining them."""
+        if hasattr(a, "_origin") and hasattr(b, "_origin") and self._kind == "graphs":
+            with contextlib.suppress(ValueError):  # checked together, they get the right number
+                return self._samples([a]), self._samples([b])
+        return None
 
     def _pair(self, role: Role, a: Any, b: Any) -> float:
         measure, vocabulary, first, second = self._for_pair(a, b)

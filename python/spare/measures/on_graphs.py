@@ -45,7 +45,7 @@ class OnGraphs(Measure):
         return measure._space(samples)
 
     def _resolve(self, samples: GraphSet) -> Self:
-        resolved = self.__sklearn_clone__()
+        resolved = self._replace()
         resolved._names = {}
         for name, labels in self._labels(samples).items():
             resolved._names[name] = labels.names()
