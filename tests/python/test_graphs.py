@@ -130,3 +130,12 @@ def test_from_pyg_merges_identical_reverse_arcs_and_marks_codes():
 def test_bad_pyg_data_is_named(second, message):
     with pytest.raises(ValueError, match=message):
         spare.from_pyg([data([]), second])
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+def test_edges_come_in_the_order_of_networkx_whatever_the_order_of_attributes(kind):
+    graph = kind([(2, 0, {"a": 1, "b": 2}), (1, 1, {"b": 3, "a": 4}), (1, 2, {"a": 5, "b": 6})])
+    packed = spare.from_networkx(graph)
+    assert packed.edges == list(graph.edges())
+    for name, values in packed.edge_attrs.items():
+        assert values.tolist() == [value for *_, value in graph.edges(data=name)]

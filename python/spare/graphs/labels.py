@@ -40,11 +40,18 @@ class Labels(PackedSet):
         parse: bool = False,
     ) -> Labels:
         """Build the columns from a dictionary per label."""
-        names = dict.fromkeys(itertools.chain.from_iterable(rows))
-        require_dense_enough(len(names) * len(rows), sum(map(len, rows)), where)
+        keys = list(itertools.chain.from_iterable(rows))
+        names = list(dict.fromkeys(keys))
+        cells = len(names) * len(rows)
+        require_dense_enough(cells, len(keys), where)
+        if len(keys) == cells and keys == names * len(rows):  # alike, so one pass reads them all
+            flat = [value for row in rows for value in row.values()]
+            lists = (flat[i :: len(names)] for i in range(len(names)))
+        else:
+            lists = ([row.get(name) for row in rows] for name in names)
         columns = {
-            str(name): column_of(name, [row.get(name) for row in rows], where, parse)
-            for name in names
+            str(name): column_of(name, values, where, parse)
+            for name, values in zip(names, lists, strict=True)
         }
         return cls(len(rows), columns, frozenset(categorical))
 

@@ -167,28 +167,42 @@ class Packer:
         return packed
 
 
-def pack_networkx(graphs: Iterable[tuple[str, Any]], categorical: Iterable[str] = ()) -> Packed:
+def pack_networkx(graphs: Iterable[tuple[str, Any]]) -> Packed:
     """Pack networkx graphs, each given with its name for messages."""
     packer = Packer()
-    packer.categorical.update(categorical)
     for name, graph in graphs:
         add_networkx(packer, graph, name)
     return packer.finish()
 
 
+def _edges_of(graph: Any) -> tuple[list[Any], list[Any]]:
+    """Return the ends and the labels of `graph.edges`, in its order and in half its time."""
+    ends: list[Any] = []
+    rows: list[Any] = []
+    passed, undirected, multiple = set(), not graph.is_directed(), graph.is_multigraph()
+    for a, neighbours in graph.adjacency():
+        for b, row in neighbours.items():
+            if b in passed:
+                continue
+            if multiple:
+                ends += (a, b) * len(row)
+                rows += row.values()
+            else:
+                ends += a, b
+                rows.append(row)
+        if undirected:
+            passed.add(a)
+    return ends, rows
+
+
 def add_networkx(packer: Packer, graph: Any, name: str, source: str | None = None) -> None:
     """Add one networkx graph to a packer."""
     vertices = dict(graph.nodes(data=True))
-    ends: list[Any] = []
-    rows = []
-    for a, b, row in graph.edges(data=True):
-        ends += a, b
-        rows.append(row)
     declared = graph.graph.get("categorical")
     packer.categorical.update(declared if isinstance(declared, list) else ())
     packer.add(
         (list(vertices), vertices.values()),
-        (ends, rows),
+        _edges_of(graph),
         graph.is_directed(),
         lambda kind, position: f"{name}, {kind} {position}",
         source,

@@ -101,14 +101,16 @@ def _is_text(cell: str) -> bool:
 
 def split_cells(file: File, separator: str | None) -> Cells:
     """Split a file, leaving out empty rows, and comments that start with #."""
-    lines = file.text().rstrip("\n").split("\n")
+    text = file.text()
+    lines = text.split("\n")
+    while len(lines) > 1 and not lines[-1]:
+        lines.pop()
     if hint := re.fullmatch(r'"?sep=(.)"?[ ,;]*', lines[0], re.I):  # Excel's convention
         separator, lines[0] = separator or hint[1], ""
     cells = Cells(file, separator or _separator_of(lines), [], [], head=lines)
-    later = lines[_HEAD_LINES // 2 :]
-    if len(lines) > _HEAD_LINES and all(
-        line and '"' not in line and "#" not in line for line in later
-    ):
+    early = sum(map(len, lines[: _HEAD_LINES // 2])) + _HEAD_LINES // 2
+    regular = all(lines[_HEAD_LINES // 2 :]) and max(text.rfind('"'), text.rfind("#")) < early
+    if len(lines) > _HEAD_LINES and regular:
         cells.head, cells.rest = lines[:_HEAD_LINES], lines[_HEAD_LINES:]
     _split(cells, cells.head, 1)
     if len(cells.rows) < _HEAD_LINES // 2:

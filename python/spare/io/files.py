@@ -54,16 +54,21 @@ class Disk:
             raise ValueError(f"{encoding!r} is not a text encoding") from None
         self.encoding = "utf-8-sig" if codec == "utf-8" else codec
         self._resolved: dict[str, str] = {}
+        self._links: set[str] = set()
 
     def read(self, path: str) -> bytes:
         """Return a file's content."""
-        status = os.stat(path)
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
+            self._links.add(path)
+            status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise ValueError(f"{path}: not a regular file")
         if status.st_size > MOST_BYTES:
             raise ValueError(f"{path}: {status.st_size:,} bytes, over the limit of {MOST_BYTES:,}")
         with open(path, "rb", buffering=0) as stream:
-            return stream.readall()
+            data = stream.read(status.st_size + 1)  # one call to the system, where readall has four
+            return data if len(data) == status.st_size else data + stream.readall()
 
     def names_below(self, folder: str) -> list[str]:
         """Return the files at any depth, relative to the folder; hidden ones are left out."""
@@ -85,8 +90,8 @@ class Disk:
         return names
 
     def resolve(self, path: str) -> str:
-        """Return the one name of a file, however it was reached."""
-        if os.path.islink(path):
+        """Return the one name of a file that has been read, however it was reached."""
+        if path in self._links:
             return os.path.realpath(path)
         folder, name = os.path.split(path)
         if folder not in self._resolved:
@@ -163,7 +168,7 @@ class File:
 
     @property
     def source(self) -> str:
-        """The resolved path."""
+        """The resolved path, once the file has been read."""
         return self.disk.resolve(self.path)
 
     def bytes(self) -> bytes:
@@ -210,10 +215,10 @@ class File:
 
 def class_array(classes: Sequence[Any], path: str) -> Any:
     """Return classes as an array, in which each takes the room of the longest."""
-    if len(longest := max(classes, key=len)) > LONGEST_CLASS:
+    if len(longest := max(dict.fromkeys(classes), key=len)) > LONGEST_CLASS:
         cause = f"the class {longest[:20]!r}... has more than {LONGEST_CLASS:,} characters"
         raise ValueError(f"{path}: {cause}")
-    return np.array(classes)
+    return np.array(classes, f"U{len(longest) or 1}")
 
 
 def suffix_of(path: str) -> str:

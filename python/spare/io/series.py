@@ -17,7 +17,7 @@ from .numbers import Fault, is_comment, number_in, numbers_in, plain_rows
 from .tables import classes_in
 
 _STAMPED = re.compile(r"\(([^()]*),([^(),]*)\)")
-_BLOCK = 1 << 20
+_BLOCK = 1 << 15
 
 
 def _without_padding(steps: Floats, lengths: Any, file: File, lines: Sequence[int]) -> SequenceSet:
@@ -132,18 +132,13 @@ def _classes(header: _Header, lines: list[int], given: list[str]) -> Any:
 def _values(channels: list[str], fault: Fault) -> Floats:
     """Read all values in a row, a block of text at a time to bound the memory."""
     blocks: list[Floats] = []
-    start = size = 0
-    for stop, channel in enumerate(channels, 1):
-        size += len(channel)
-        if size > _BLOCK or stop == len(channels):
-            text = ",".join(channels[start:stop])
-            rows = plain_rows([text.replace("?", "nan")], ",")
-            if rows is None:
-                rows = numbers_in(
-                    text.split(","), lambda i, why: fault(sum(map(len, blocks)) + i, why)
-                )
-            blocks.append(rows.ravel())
-            start, size = stop, 0
+    step = 1 + _BLOCK * len(channels) // (1 + sum(map(len, channels)))
+    for start in range(0, len(channels), step):
+        text = ",".join(channels[start : start + step])
+        rows = plain_rows([text.replace("?", "nan") if "?" in text else text], ",")
+        if rows is None:
+            rows = numbers_in(text.split(","), lambda i, why: fault(sum(map(len, blocks)) + i, why))
+        blocks.append(rows.ravel())
     return np.concatenate(blocks)
 
 
@@ -162,7 +157,8 @@ def read_ts(file: File) -> tuple[SequenceSet, Any]:
             other = f"line {lines[0]} has {width}" if width else "a series needs at least one"
             raise file.error(line, f"{len(row)} channels, but {other}")
     channels = [channel.rstrip(", \t") for row in fields for channel in row]
-    counts = [channel.count(",") + 1 for channel in channels]
+    table = plain_rows(channels, ",") if all(channels) else None  # if all are equally long
+    counts = [c.count(",") + 1 for c in channels] if table is None else list(map(len, table))
     sizes = np.reshape(counts, (-1, width))
     lengths = sizes.max(axis=1)
     for i, j in np.argwhere(sizes != lengths[:, None]).tolist():
@@ -179,7 +175,7 @@ def read_ts(file: File) -> tuple[SequenceSet, Any]:
     def fault(value: int, cause: str) -> ValueError:
         return file.error(lines[part_of(offsets, value)[0] // width], cause)
 
-    values = _values(channels, fault)
+    values = _values(channels, fault) if table is None else table.ravel()
     if width == 1:
         return _without_padding(values[:, None], lengths, file, lines), y
     starts = offsets_of(lengths)

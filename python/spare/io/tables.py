@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .._samples import first_not_finite
 from .cells import CLASS_NAMES, Cells, decimal_mark, filled_width
 from .files import File, class_array
 from .numbers import number_in, numbers_in
@@ -43,7 +44,8 @@ def read_table(
     names += [header[j] for j in chosen] if header else []
     if cells.rest:
         if decimal != "," and (plain := cells.plain(width, chosen)):
-            for i, j in np.argwhere(np.isnan(plain[0]))[:1].tolist():
+            if bad := first_not_finite(plain[0]):
+                i, j, _ = bad
                 name = repr(header[chosen[j]] if header else chosen[j])
                 raise cells.file.error(cells.lines[i], f"column {name}: a value is missing")
             return plain[0], None if classes is None else classes_in(cells, plain[1][classes])
@@ -99,7 +101,7 @@ def _column(cells: Cells, j: int, column: list[str], decimal: str, has_classes: 
 
 def classes_in(cells: Cells, column: list[str]) -> Any:
     """Return a column of classes, none of which may be empty."""
-    classes = [cell.strip() for cell in column]
+    classes = list(map(str.strip, column))
     if "" in classes:
         raise cells.file.error(cells.lines[classes.index("")], "the class is missing")
     spellings: dict[str, str] = {}

@@ -55,7 +55,11 @@ def _error(file: File, row: int, cause: str) -> ValueError:
 
 
 def _matrix(file: File, whole: bool, width: int | None = None) -> Any:
-    rows = plain_rows(file.text().split("\n"), ",", np.int64 if whole else float)
+    text, dtype = file.text(), np.int64 if whole else float
+    if "," in text:
+        rows = plain_rows(text.split("\n"), ",", dtype)
+    elif (rows := plain_rows([text.strip().replace("\n", ",")], ",", dtype)) is not None:
+        rows = rows.T  # one column reads far faster as one line
     if rows is None:
         cells = [_cells(line) for _, line in _filled_lines(file)]
         count = width or (len(cells[0]) if cells else 1)
@@ -71,7 +75,7 @@ def _matrix(file: File, whole: bool, width: int | None = None) -> Any:
         if bad.any():
             i, j = np.argwhere(bad)[0]
             raise _error(file, i, f"{rows[i, j]} is not a {'whole ' * whole}number")
-    return rows.astype(np.int64) if whole else rows
+    return rows.astype(np.int64, copy=False) if whole else rows
 
 
 def _positions(file: File, rows: Integers, count: int, what: str) -> Integers:
