@@ -12,6 +12,7 @@ from spare import (
     Attributes,
     AvgKernel,
     Delta,
+    Dtw,
     Euclidean,
     Graph,
     GraphCoverage,
@@ -211,3 +212,20 @@ def test_bad_settings_are_named():
             coverage.gram(X)
     with pytest.raises(ValueError, match="Sample 1 is not a graph"):
         GraphCoverage().gram([X[0], "text"])
+
+
+def test_one_pair_is_checked_as_two_sets_are():
+    flat, solid = (Graph(2, [(0, 1)], {"p": np.eye(2, width)}) for width in (2, 3))
+    with pytest.raises(ValueError, match="length 3"):
+        GraphCoverage().fit([flat]).sim(flat, solid)
+    symmetric = GraphCoverage(product=SymTensorProduct()).fit([flat])
+    with pytest.raises(ValueError, match="Sample 1 is directed"):
+        symmetric.sim(flat, Graph(2, [(0, 1)], directed=True))
+
+
+def test_one_pair_cannot_fix_the_automatic_values_of_a_nested_coverage():
+    edge, path = Graph(2, [(0, 1)], {"x": [0, 1]}), Graph(3, [(0, 1), (1, 2)], {"x": [0, 1, 3]})
+    with pytest.raises(ValueError, match="one pair cannot fix"):
+        Dtw(GraphCoverage(Euclidean(), None)).diss([edge], [path])
+    unlabelled = GraphCoverage(product=TensorProduct(ProductKernel(None, None)))
+    assert Dtw(unlabelled).diss([edge], [path]) == 1 - (2 * 4) / (4 * 4)
