@@ -40,11 +40,18 @@ class Labels(PackedSet):
         parse: bool = False,
     ) -> Labels:
         """Build the columns from a dictionary per label."""
-        names = dict.fromkeys(itertools.chain.from_iterable(rows))
-        require_dense_enough(len(names) * len(rows), sum(map(len, rows)), where)
+        keys = list(itertools.chain.from_iterable(rows))
+        names = list(dict.fromkeys(keys))
+        cells = len(names) * len(rows)
+        require_dense_enough(cells, len(keys), where)
+        if len(keys) == cells and keys == names * len(rows):  # alike, so one pass reads them all
+            flat = [value for row in rows for value in row.values()]
+            lists = (flat[i :: len(names)] for i in range(len(names)))
+        else:
+            lists = ([row.get(name) for row in rows] for name in names)
         columns = {
-            str(name): column_of(name, [row.get(name) for row in rows], where, parse)
-            for name in names
+            str(name): column_of(name, values, where, parse)
+            for name, values in zip(names, lists, strict=True)
         }
         return cls(len(rows), columns, frozenset(categorical))
 
@@ -97,7 +104,9 @@ class Labels(PackedSet):
     def numbers(self) -> Floats:
         """Return all the attributes side by side, with NaN where a label has no number."""
         blocks = [column.numbers.rows for column in self.columns.values()]
-        return blocks[0] if len(blocks) == 1 else np.hstack([np.empty((self.count, 0)), *blocks])
+        if len(blocks) == 1:
+            return blocks[0]
+        return np.concatenate(blocks, axis=1) if blocks else np.empty((self.count, 0))
 
     def categories(self) -> Categories:
         """Return the distinct labels: one attribute's values, or tuples for several."""
