@@ -245,6 +245,19 @@ TEST(DtwSearchFollowsPathsAlongTheBandsEdge) {
   CheckDtwSearch(SquaredEuclidean{}, x, y);
 }
 
+TEST(DtwTakesAWindowWiderThanSomeSeries) {
+  Random random(5);
+  std::vector<Sequence> x, y;
+  for (std::size_t length = 1; length <= 8; ++length) {
+    x.push_back(RandomVectors(length, 1, random));
+    y.push_back(RandomVectors(6 * length - 5, 1, random));
+  }
+  Dtw<SquaredEuclidean> dtw;
+  dtw.W() = 20;
+  const auto cost = [](const Vector& a, const Vector& b) { return PowerSum(a, b, 2); };
+  check::Dissimilarity(dtw, x, y, [&](auto& a, auto& b) { return Warp(a, b, 20, cost); });
+}
+
 TEST(DtwGivesTheWorkedValues) {
   Dtw<ModuleDistance> dtw;
   const std::list<int> listed{1, 2, 3};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <optional>
 
 #include "spare/core/errors.hpp"
@@ -17,9 +18,9 @@ struct WarpRule {
     return unit > 0 ? unit * static_cast<double>(std::max<std::size_t>({m, n, 1})) : 1;
   }
 
-  /// The total cost that a pair must not exceed to be within a cutoff.
+  /// The total cost that a pair must not exceed to be within a cutoff, however the division rounds.
   double Limit(double cutoff, std::size_t m, std::size_t n) const {
-    return cutoff * Divisor(m, n) * (1 + 1e-12);
+    return (cutoff + std::numeric_limits<double>::min()) * Divisor(m, n) * (1 + 1e-12);
   }
 
   static void RequireWarpable(std::size_t m, std::size_t n) {

@@ -26,7 +26,7 @@ struct Band {
   std::ptrdiff_t low, high;
 
   Band(std::optional<std::size_t> window, std::size_t m, std::size_t n) {
-    const auto half = static_cast<std::ptrdiff_t>(std::min(window.value_or(m + n), m + n));
+    const auto half = static_cast<std::ptrdiff_t>(window.value_or(m + n));
     const auto gap = static_cast<std::ptrdiff_t>(n) - static_cast<std::ptrdiff_t>(m);
     low = std::min<std::ptrdiff_t>(gap, 0) - half;
     high = std::max<std::ptrdiff_t>(gap, 0) + half;
