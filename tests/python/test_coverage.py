@@ -214,10 +214,12 @@ def test_bad_settings_are_named():
         GraphCoverage().gram([X[0], "text"])
 
 
-def test_one_pair_is_checked_as_two_sets_are():
+def test_a_fitted_coverage_refuses_graphs_that_do_not_suit_it():
     flat, solid = (Graph(2, [(0, 1)], {"p": np.eye(2, width)}) for width in (2, 3))
     with pytest.raises(ValueError, match="length 3"):
         GraphCoverage().fit([flat]).sim(flat, solid)
+    with pytest.raises(ValueError, match=r"unequal lengths \[2, 3\]"):
+        GraphCoverage().gram([flat, solid], [flat])
     symmetric = GraphCoverage(product=SymTensorProduct()).fit([flat])
     with pytest.raises(ValueError, match="Sample 1 is directed"):
         symmetric.sim(flat, Graph(2, [(0, 1)], directed=True))

@@ -183,6 +183,13 @@ def _require_attributes(labels: Labels, names: Sequence[str], measure: Measure) 
             )
 
 
+def _require_one_length(name: str, values: list[Any]) -> None:
+    if all(isinstance(value, tuple) for value in values):
+        widths = sorted({len(value) for value in values})
+        if len(widths) > 1 and all(isinstance(v, float | int) for row in values for v in row):
+            raise ValueError(f"Attribute {name!r} has vectors of unequal lengths {widths[:5]}")
+
+
 def _values(labels: Labels, key: Key, measure: Measure) -> tuple[Any, Integers | None]:
     """Return a part's values as its measure's samples, and each label's position among them."""
     labels = labels.select(_names(key))
@@ -191,6 +198,9 @@ def _values(labels: Labels, key: Key, measure: Measure) -> tuple[Any, Integers |
         gaps = np.isnan(rows)
         if not gaps.any():
             return rows, None
+        for name, column in labels.columns.items():
+            if not isinstance(column, Numbers):  # or else the odd lengths would count as missing
+                _require_one_length(name, column.categories.values)
         present = ~gaps.any(axis=1)
         return rows[present], np.where(present, np.cumsum(present) - 1, -1)
     column = labels.categories()
@@ -210,10 +220,7 @@ def _automatic_part(labels: Labels, name: str) -> Dissimilarity | None:
         return None
     if name in labels.categorical:
         return Delta()
-    if all(isinstance(value, tuple) for value in values):
-        widths = sorted({len(value) for value in values})
-        if len(widths) > 1 and all(isinstance(v, float | int) for row in values for v in row):
-            raise ValueError(f"Attribute {name!r} has vectors of unequal lengths {widths[:5]}")
+    _require_one_length(name, values)
     many = len(values) > max(FEW_VALUES, 2 * np.sqrt(column.present.sum()))
     if many and all(isinstance(value, str | int | float | tuple) for value in values):
         return Levenshtein(normalize=True)
