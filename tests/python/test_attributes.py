@@ -66,3 +66,9 @@ def test_each_part_has_its_own_parameters():
 def test_bad_input_is_named(measure, labels, message):
     with pytest.raises(ValueError, match=message):
         measure.pairwise(labels)
+
+
+def test_text_in_place_of_a_fitted_number_is_refused():
+    measure = Attributes().fit(LABELS)
+    with pytest.raises(ValueError, match="attribute 'x' has 'three'"):
+        measure.pairwise([{"x": "three", "kind": "a"}], LABELS)

@@ -422,3 +422,12 @@ def test_load_iam(write, tmp_path):
         loaded("letter-low", tmp_path / "Letter" / "HIGH")
     with pytest.raises(ValueError, match="choose from letter-low"):
         loaded("mutag")
+
+
+def test_long_whole_numbers_keep_every_digit(write):
+    keys = [str(2**53), str(2**53 + 1)]
+    body = "".join(
+        f'<node id="{key}"><attr name="key"><int>{key}</int></attr></node>' for key in keys
+    )
+    graph = spare.read(write("g.gxl", gxl(body)))[0][0]
+    assert list(graph.vertex_attrs["key"]) == keys

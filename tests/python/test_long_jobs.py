@@ -9,6 +9,7 @@ import sys
 import time
 import warnings
 
+import networkx as nx
 import numpy as np
 import pytest
 from sklearn.base import clone
@@ -70,6 +71,8 @@ def test_a_fingerprint_goes_by_content():
     values = [
         LETTERS,
         LETTERS[::-1],
+        nx.Graph([(0, 1)]),
+        nx.DiGraph([(0, 1)]),
         scaled(2),
         scaled(3),
         lambda a: a + 1,

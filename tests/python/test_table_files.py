@@ -150,3 +150,12 @@ LONG = "a,b,class\n" + "1,2,x\n" * 300
 def test_a_fault_is_named_with_its_file_and_line(read, name, text, message):
     with pytest.raises(ValueError, match=f"{name}.*{message}"):
         read(name, text)
+
+
+def test_a_short_first_series_is_no_title(read):
+    rows = "up\t1\t2\t3\t4\ndown\t4\t3\t2\t1\n"
+    assert read("a.tsv", "up\t7\n" + rows) == (
+        [[7], [1, 2, 3, 4], [4, 3, 2, 1]],
+        ["up", "up", "down"],
+    )
+    assert read("b.tsv", "Trial\t7\n" + rows) == read("c.tsv", rows)

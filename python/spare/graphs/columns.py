@@ -176,7 +176,8 @@ def _as_array(values: Any, parse: bool) -> Any:
     """Convert at NumPy's speed if all values are numbers, or all are equally long vectors."""
     with contextlib.suppress(ValueError, TypeError, OverflowError):
         if parse and "_" not in "".join(values):
-            return np.fromiter(map(float, values), np.float64, len(values))
+            array = np.fromiter(map(float, values), np.float64, len(values))
+            return None if (np.abs(array) >= 2**53).any() else array
     with contextlib.suppress(ValueError, TypeError, OverflowError):
         kinds = set(map(type, values))
         if kinds and (kinds <= _PLAIN_NUMBERS or kinds <= {list, tuple, np.ndarray}):
@@ -211,6 +212,13 @@ def _recoded(values: list[Any], codes: Integers) -> Categories:
     return Categories(distinct.values, np.append(distinct.codes, -1)[codes])
 
 
+def _loses_digits(given: Any, parsed: Any) -> bool:
+    """Tell whether a value is a whole number that a float cannot tell from its neighbours."""
+    if isinstance(given, str):
+        return isinstance(parsed, float) and abs(parsed) >= 2**53 and given.lstrip("+-").isdigit()
+    return isinstance(given, int) and abs(given) >= 2**53
+
+
 def _by_distinct_values(name: str, column: Categories, where: Where, parse: bool) -> Column:
     def first_with(code: int) -> str:
         return where(int(np.argmax(column.codes == code)))
@@ -223,7 +231,7 @@ def _by_distinct_values(name: str, column: Categories, where: Where, parse: bool
         worst = [min(v, key=math.isfinite) if isinstance(v, tuple) else v or 0 for v in parsed]
         _require_finite(name, np.array(worst, np.float64)[:, None], first_with)
     widths = {_width(value) for value in parsed if value is not None}
-    huge = any(isinstance(value, int) and abs(value) >= 2**53 for value in column.values)
+    huge = any(map(_loses_digits, column.values, parsed))
     if not mostly_numbers or not widths or huge:
         return column
     if len(widths) > 1:

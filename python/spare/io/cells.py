@@ -197,10 +197,16 @@ def take_header(cells: Cells, header: bool | None, class_name: str | None = None
         elif _counts_columns(names) or (not numbers and any(map(_is_text, names))):
             cause = "this row may be names or data; pass header=True or header=False"
             raise cells.file.error(cells.lines[i], cause)
-        elif all(filled_width(row) < width - 1 and _is_text(row[0]) for row in cells.rows[:i]):
-            # A row that is one short could be a header that does not fit; that stays an error.
+        elif all(_is_title(above, width, [row, *below]) for above in cells.rows[:i]):
             del cells.rows[:i], cells.lines[:i]
         return
+
+
+def _is_title(row: list[str], width: int, data: list[list[str]]) -> bool:
+    # A row that is one short could be a header that does not fit; that stays an error.
+    if filled_width(row) >= width - 1 or not _is_text(row[0]):
+        return False
+    return not (any(map(_is_number, row)) and any(row[0] == other[0] for other in data))
 
 
 def _counts_columns(row: list[str]) -> bool:

@@ -12,7 +12,7 @@ from .. import _core
 from .._parameters import cloned, prefixed, real
 from .._ranges import Choice, Space, around
 from .._samples import Floats, Integers, Vocabulary, as_objects
-from ..graphs.columns import Numbers, text_of
+from ..graphs.columns import Column, Numbers, text_of
 from ..graphs.labels import Labels
 from .base import Dissimilarity, Measure, Role, as_dissimilarity
 from .strings import Levenshtein
@@ -121,7 +121,7 @@ class Attributes(Dissimilarity):
         parts = {}
         for key, given, _ in self._listed():
             measure = as_dissimilarity(given, f"The measure on {key!r}")
-            _require_attributes(samples, _names(key), measure)
+            _require_attributes(samples, _names(key))
             values = _values(samples, key, measure)[0]
             measure = measure._resolve(values)
             # The core's vectorised form needs the dimension even where no label has a value.
@@ -169,18 +169,22 @@ def _names(key: Key) -> tuple[str, ...]:
     return tuple(map(str, key)) if isinstance(key, tuple) else (str(key),)
 
 
-def _require_attributes(labels: Labels, names: Sequence[str], measure: Measure) -> None:
+def _require_attributes(labels: Labels, names: Sequence[str]) -> None:
     known = labels.names()
     for name in names if len(labels) else ():
         if name not in known:
             raise ValueError(f"No label has the attribute {name!r}; there are {known}")
-        column = labels.columns[name]
-        if measure._kind == "vectors" and (column.numbers.present != column.present).any():
-            odd = column.tolist()[int(np.argmax(column.numbers.present != column.present))]
-            raise ValueError(
-                f"{type(measure).__name__} needs numbers of one length, "
-                f"but attribute {name!r} has {odd!r:.60}"
-            )
+
+
+def _require_numbers(name: str, column: Column, measure: Measure) -> None:
+    """Refuse the values that would otherwise count as missing."""
+    unread = column.numbers.present != column.present
+    if unread.any():
+        _require_one_length(name, column.categories.values)
+        raise ValueError(
+            f"{type(measure).__name__} needs numbers of one length, "
+            f"but attribute {name!r} has {column.tolist()[int(np.argmax(unread))]!r:.60}"
+        )
 
 
 def _require_one_length(name: str, values: list[Any]) -> None:
@@ -199,8 +203,7 @@ def _values(labels: Labels, key: Key, measure: Measure) -> tuple[Any, Integers |
         if not gaps.any():
             return rows, None
         for name, column in labels.columns.items():
-            if not isinstance(column, Numbers):  # or else the odd lengths would count as missing
-                _require_one_length(name, column.categories.values)
+            _require_numbers(name, column, measure)
         present = ~gaps.any(axis=1)
         return rows[present], np.where(present, np.cumsum(present) - 1, -1)
     column = labels.categories()
