@@ -9,8 +9,33 @@ unless a row says otherwise.
 import argparse
 import importlib
 import os
-import time
 from pathlib import Path
+
+
+def print_table(title, rows):
+    print(f"\n## {title}\n")
+    print("| Work | Through | Time | Peer | Its time | Ratio | Floor / goal | Meets |")
+    print("|---|---|---|---|---|---|---|---|", *rows, sep="\n")
+
+
+def report(bench):
+    rows = sorted(bench.rows, key=lambda row: row.ratio)
+    if behind := [row for row in rows if row.ratio < max(1, row.floor)]:
+        print_table("Slower than the peer, or under the floor", behind)
+    for miss in bench.other_misses:
+        print(f"\n**MISS**: {miss}")
+    print_table("All rows", rows)
+
+    python = {(row.work, row.peer): row.seconds for row in rows if row.interface == "Python"}
+    twins = [row for row in rows if row.interface == "C++" and (row.work, row.peer) in python]
+    gaps = {r.work: r.seconds / python[r.work, r.peer] for r in twins}
+    if apart := [work for work in gaps if not 1 / 1.2 <= gaps[work] <= 1.2]:
+        print("\n## C++ and Python more than 20% apart\n\n| Work | C++ over Python |\n|---|---|")
+        for work in sorted(apart, key=gaps.get, reverse=True):
+            print(f"| {work} | {gaps[work]:.2g} |")
+    misses = sum(row.ratio < row.floor for row in rows) + len(bench.other_misses)
+    slower = sum(row.ratio < 1 for row in rows)
+    print(f"\n{len(rows)} rows: {slower} slower than the peer, {misses} under the floor.")
 
 
 def main():
@@ -19,19 +44,17 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(suites)}; all by default")
     parser.add_argument("--cpu-time", action="store_true", help="steadier on a busy machine")
+    parser.add_argument("--seconds", type=float, default=0.25, help="spent on each timing")
     arguments = parser.parse_args()
     for name in "OMP", "OPENBLAS", "MKL", "NUMBA":
         os.environ[f"{name}_NUM_THREADS"] = "1"
 
     from harness import Bench
 
-    bench = Bench(arguments.data, time.process_time if arguments.cpu_time else time.perf_counter)
+    bench = Bench(arguments.data, arguments.seconds, arguments.cpu_time)
     for suite in arguments.suites or suites:
         importlib.import_module(f"suites.{suite}").run(bench)
-    print("| Work | Through | Time | Peer | Its time | Ratio | Floor / goal | Meets |")
-    print("|---|---|---|---|---|---|---|---|")
-    for row in sorted(bench.rows, key=lambda row: row.ratio / row.floor):
-        print(row)
+    report(bench)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT TARGET spare::libsvm OR NOT TARGET spare::dlib)
+  list(FILTER sources EXCLUDE REGEX "/svm\\.cpp$")
+endif()
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE spare::spare)
 endforeach()
+if(TARGET bench_svm)
+  target_link_libraries(bench_svm PRIVATE spare::libsvm spare::dlib)
+endif()
 
 # Only the baseline is compiled for this processor; the library chooses at run time.
 target_compile_options(bench_direct_coverage PRIVATE -O3 -march=native -fno-math-errno)

@@ -1,12 +1,8 @@
 // Graph coverage through the C++ templates, built without any -march flag.
 //
-// Usage: coverage DUMP RESULT VERTEX_SIGMA EDGE_SIGMA euclidean|delta THREADS
+// Words: VERTEX_SIGMA EDGE_SIGMA euclidean|delta
 
-#include <iostream>
-#include <string>
-#include <vector>
-
-#include "dump.hpp"
+#include "job.hpp"
 #include "spare/core/matrix.hpp"
 #include "spare/dissimilarity/delta.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
@@ -16,30 +12,23 @@
 namespace {
 
 template <class VertexMeasure, class EdgeMeasure>
-void Run(const std::vector<std::string>& arguments) {
+void Time(bench::Job& job) {
   using namespace spare;
   using Vertex = RBFKernel<VertexMeasure>;
   GraphCoverage<TensorProduct<ProductKernel<Vertex, Vertex, RBFKernel<EdgeMeasure>>>> coverage;
   auto& kernel = coverage.ProductAgent().KernelAgent();
-  kernel.Kernel1Agent().Sigma() = kernel.Kernel2Agent().Sigma() = std::stod(arguments[3]);
-  kernel.Kernel3Agent().Sigma() = std::stod(arguments[4]);
-  bench::Dump dump(arguments[1]);
-  const auto rows = dump.Graphs();
-  const auto columns = dump.Graphs();
-  const std::size_t threads = std::stoul(arguments.at(6));
-  bench::Report(arguments[2], 1, [&] { return Gram(coverage, rows, columns, threads).values; });
+  kernel.Kernel1Agent().Sigma() = kernel.Kernel2Agent().Sigma() = job.Number(0);
+  kernel.Kernel3Agent().Sigma() = job.Number(1);
+  const auto rows = job.Graphs();
+  const auto columns = job.Graphs();
+  job.Report([&] { return Gram(coverage, rows, columns, 1).values; });
+}
+
+void Run(bench::Job& job) {
+  if (job.Word(2) == "delta") return Time<spare::Delta, spare::Delta>(job);
+  Time<spare::Euclidean, spare::Euclidean>(job);
 }
 
 }  // namespace
 
-int main(int count, char** words) try {
-  const std::vector<std::string> arguments(words, words + count);
-  if (arguments.at(5) == "delta") {
-    Run<spare::Delta, spare::Delta>(arguments);
-  } else {
-    Run<spare::Euclidean, spare::Euclidean>(arguments);
-  }
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
-}
+int main(int count, char** words) { return bench::Main(count, words, Run); }

@@ -1,15 +1,13 @@
 // The baseline: the coverage paper's formula as it is written. Three products per pair, each a
 // loop over pairs of edges and their orientations that calls std::exp for every factor.
 //
-// Usage: direct_coverage DUMP RESULT VERTEX_SIGMA EDGE_SIGMA euclidean|delta
+// Words: VERTEX_SIGMA EDGE_SIGMA euclidean|delta
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
-#include <string>
 #include <vector>
 
-#include "dump.hpp"
+#include "job.hpp"
 
 namespace {
 
@@ -90,16 +88,15 @@ struct Direct {
 };
 
 template <bool Discrete>
-void Run(const std::vector<std::string>& arguments) {
-  const auto scale = [](const std::string& sigma) { return -0.5 / std::pow(std::stod(sigma), 2); };
-  const Direct<Discrete> direct{scale(arguments[3]), scale(arguments[4])};
-  bench::Dump dump(arguments[1]);
+void Time(bench::Job& job) {
+  const auto scale = [&](std::size_t word) { return -0.5 / std::pow(job.Number(word), 2); };
+  const Direct<Discrete> direct{scale(0), scale(1)};
   const auto flat = [](const auto& graphs) {
     return std::vector<Flat>(graphs.begin(), graphs.end());
   };
-  const auto rows = flat(dump.Graphs());
-  const auto columns = flat(dump.Graphs());
-  bench::Report(arguments[2], 1, [&] {
+  const auto rows = flat(job.Graphs());
+  const auto columns = flat(job.Graphs());
+  job.Report([&] {
     std::vector<double> values;
     for (const Flat& g : rows)
       for (const Flat& h : columns) values.push_back(direct.Coverage(g, h));
@@ -107,16 +104,8 @@ void Run(const std::vector<std::string>& arguments) {
   });
 }
 
+void Run(bench::Job& job) { job.Word(2) == "delta" ? Time<true>(job) : Time<false>(job); }
+
 }  // namespace
 
-int main(int count, char** words) try {
-  const std::vector<std::string> arguments(words, words + count);
-  if (arguments.at(5) == "delta") {
-    Run<true>(arguments);
-  } else {
-    Run<false>(arguments);
-  }
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
-}
+int main(int count, char** words) { return bench::Main(count, words, Run); }

@@ -1,21 +1,18 @@
 // The Mamdani system of suites/fuzzy.py through the C++ templates.
-//
-// Usage: fuzzy DUMP RESULT
 
-#include <iostream>
-#include <string>
 #include <vector>
 
-#include "dump.hpp"
+#include "job.hpp"
 #include "spare/evaluator/piecewise_linear.hpp"
 #include "spare/multi_evaluator/fuzzy_antecedent.hpp"
 #include "spare/multi_evaluator/fuzzy_consequent.hpp"
 #include "spare/multi_evaluator/fuzzy_system.hpp"
 
-int main(int count, char** words) try {
+namespace {
+
+void Run(bench::Job& job) {
   using namespace spare;
-  const std::vector<std::string> arguments(words, words + count);
-  const std::vector<double> inputs = bench::Dump(arguments.at(1)).Arrays().at(0);
+  const std::vector<double> inputs = job.Arrays().at(0);
   FuzzySystem<FuzzyAntecedent<PiecewiseLinear>, FuzzyConsequent<PiecewiseLinear>> system;
   system.AntecedentAgent().StructureSetup({5, 2, 5, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4});
   system.ConsequentAgent().StructureSetup({5, 1, 5, 0, 1, 2, 3, 4});
@@ -30,12 +27,13 @@ int main(int count, char** words) try {
       system.RulesAgent().RuleSetup(5 * i + j, 1, rule);
     }
   }
-  bench::Report(arguments.at(2), 1, [&] {
+  job.Report([&] {
     std::vector<double> outputs(inputs.size() / 2);
     system.EvalRows(inputs.data(), outputs.size(), outputs.data());
     return outputs;
   });
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
 }
+
+}  // namespace
+
+int main(int count, char** words) { return bench::Main(count, words, Run); }

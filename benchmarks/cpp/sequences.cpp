@@ -1,50 +1,112 @@
-// DTW and Levenshtein matrices through the C++ templates.
+// Measures on series and strings, and learners on DTW, through the C++ templates.
 //
-// Usage: sequences DUMP RESULT dtw CHANNELS WINDOW   (a negative window is none)
-//        sequences DUMP RESULT levenshtein
+// Words: Dtw CHANNELS WINDOW   (a negative window is none)
+//        KnnClass CHANNELS
+//        Kmeans CHANNELS K
+//        CBMF CHANNELS
+//        Levenshtein INSERTION DELETION SUBSTITUTION
+//        Hamming
 
-#include <iostream>
+#include <cstddef>
 #include <string>
 #include <vector>
 
-#include "dump.hpp"
+#include "job.hpp"
+#include "spare/clustering/kmeans.hpp"
 #include "spare/core/matrix.hpp"
+#include "spare/dissimilarity/cbmf.hpp"
 #include "spare/dissimilarity/dtw.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
+#include "spare/dissimilarity/hamming.hpp"
 #include "spare/dissimilarity/levenshtein.hpp"
+#include "spare/representative/min_sod.hpp"
+#include "spare/supervised/knn_class.hpp"
 
 namespace {
 
-using Values = std::vector<double>;
+using namespace spare;
+using bench::Job;
+using bench::Values;
+using Series = std::vector<Values>;
+using Warping = Dtw<SquaredEuclidean>;
 
-template <class Measure, class Convert>
-void Run(const std::vector<std::string>& arguments, const Measure& measure,
-         const Convert& convert) {
-  bench::Dump dump(arguments[1]);
-  std::vector<decltype(convert(Values{}))> rows, columns;
-  for (auto* set : {&rows, &columns})
-    for (const Values& values : dump.Arrays()) set->push_back(convert(values));
-  bench::Report(arguments[2], 1, [&] { return spare::Pairwise(measure, rows, columns, 1).values; });
+std::vector<Series> ReadSeries(Job& job) {
+  const auto channels = static_cast<std::ptrdiff_t>(job.Number(1));
+  std::vector<Series> all;
+  for (const Values& values : job.Arrays()) {
+    Series& series = all.emplace_back();
+    for (auto at = values.begin(); at != values.end(); at += channels)
+      series.emplace_back(at, at + channels);
+  }
+  return all;
+}
+
+std::vector<std::string> ReadStrings(Job& job) {
+  std::vector<std::string> all;
+  for (const Values& values : job.Arrays()) all.emplace_back(values.begin(), values.end());
+  return all;
+}
+
+template <class Measure, class Read>
+void Compare(Job& job, const Measure& measure, const Read& read) {
+  const auto rows = read(job);
+  const auto columns = read(job);
+  if (rows.size() * columns.size() == 1)
+    return job.Report([&] { return measure.Diss(rows[0], columns[0]); });
+  job.Report([&] { return Pairwise(measure, rows, columns, 1).values; });
+}
+
+void Warp(Job& job) {
+  Warping dtw;
+  if (job.Number(2) >= 0) dtw.W() = std::stoi(job.Word(2));
+  Compare(job, dtw, ReadSeries);
+}
+
+void Edit(Job& job) {
+  Levenshtein edits;
+  edits.InsertionCost() = job.Number(1);
+  edits.DeletionCost() = job.Number(2);
+  edits.SubstitutionCost() = job.Number(3);
+  Compare(job, edits, ReadStrings);
+}
+
+void Classify(Job& job) {
+  const auto samples = ReadSeries(job);
+  const Values targets = job.Arrays().at(0);
+  const std::vector<int> labels(targets.begin(), targets.end());
+  const auto queries = ReadSeries(job);
+  KnnClass<Series, Warping, int> knn;
+  knn.K() = 1;
+  job.Report([&] {
+    std::vector<int> outputs(queries.size());
+    knn.Learn(samples.begin(), samples.end(), labels.begin());
+    knn.Process(queries.begin(), queries.end(), outputs.begin());
+    return outputs;
+  });
+}
+
+/// With the settings of Python's `Kmeans(k, random_state=0)`.
+void Cluster(Job& job) {
+  const auto samples = ReadSeries(job);
+  Kmeans<MinSod<Series, Warping>> kmeans;
+  kmeans.K() = job.Number(2);
+  kmeans.Patience() = 8;
+  kmeans.Init().Seed() = 0;
+  kmeans.ShuffleSeed() = 1;
+  job.Report([&] { return bench::Clusters(kmeans, samples), kmeans.GetCost(); });
+}
+
+void Run(Job& job) {
+  job.Choose(0, {
+                    {"Dtw", [&] { Warp(job); }},
+                    {"KnnClass", [&] { Classify(job); }},
+                    {"Kmeans", [&] { Cluster(job); }},
+                    {"CBMF", [&] { Compare(job, CBMF<Euclidean>(), ReadSeries); }},
+                    {"Levenshtein", [&] { Edit(job); }},
+                    {"Hamming", [&] { Compare(job, Hamming(), ReadStrings); }},
+                });
 }
 
 }  // namespace
 
-int main(int count, char** words) try {
-  const std::vector<std::string> arguments(words, words + count);
-  if (arguments.at(3) == "levenshtein") {
-    Run(arguments, spare::Levenshtein{},
-        [](const Values& values) { return std::string(values.begin(), values.end()); });
-    return 0;
-  }
-  spare::Dtw<spare::SquaredEuclidean> dtw;
-  if (std::stoi(arguments.at(5)) >= 0) dtw.W() = std::stoi(arguments[5]);
-  Run(arguments, dtw, [channels = std::stol(arguments[4])](const Values& values) {
-    std::vector<Values> series;
-    for (auto at = values.begin(); at != values.end(); at += channels)
-      series.emplace_back(at, at + channels);
-    return series;
-  });
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 1;
-}
+int main(int count, char** words) { return bench::Main(count, words, Run); }

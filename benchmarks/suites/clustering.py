@@ -1,13 +1,18 @@
-"""MinSod k-means against k-medoids, and the learners without a peer against plain NumPy."""
+"""MinSod k-means against k-medoids, and what no library has against NumPy and compiled loops."""
+
+from functools import partial
 
 import kmedoids
+import numba
 import numpy as np
 from aeon.clustering import TimeSeriesKMedoids
+from baselines import blobs, distances
 from dtaidistance import dtw
-from sklearn.cluster import KMeans
-from sklearn.metrics import pairwise_distances
+from harness import close, dump_arrays
 
 import spare
+
+THETA = 6.0
 
 
 def shapes(rng, count, length, classes):
@@ -19,9 +24,9 @@ def shapes(rng, count, length, classes):
     return np.array(warped) + rng.normal(0, 0.5, (count, length))
 
 
-def min_sod(bench, X, k):
+def min_sod(bench, X, k, floor, goal):
     measure = spare.Dtw(spare.SquaredEuclidean())
-    ours = spare.Kmeans(k, spare.MinSod(measure), random_state=0, n_jobs=1)
+    kmeans = spare.Kmeans(k, spare.MinSod(measure), random_state=0, n_jobs=1)
     aeon = TimeSeriesKMedoids(k, distance="dtw", method="alternate", n_init=1, random_state=0)
     aeon.fit(X[:30])
 
@@ -29,56 +34,148 @@ def min_sod(bench, X, k):
         matrix = dtw.distance_matrix_fast(X, parallel=False) ** 2
         return kmedoids.fasterpam(matrix, k, random_state=0, n_cpu=1).loss
 
-    seconds, cost = bench.time(lambda: ours.fit(X).inertia_)
+    ours, cpp = lambda: kmeans.fit(X).inertia_, ("sequences", dump_arrays(X), "Kmeans", 1, k)
     peers = {"aeon": lambda: aeon.fit(X).inertia_, "dtaidistance, kmedoids": by_matrix}
     for name, peer in peers.items():
-        peer_seconds, peer_cost = bench.time(peer)
-        work = f"MinSod k-means, 2,000 series, cost {cost / peer_cost:.2f} of the peer's"
-        bench.add(work, "Python", seconds, name, peer_seconds, 10, 30)
+        seconds, cost = bench.time(peer)
+        work = f"MinSod k-means, {len(X):,} series, cost {ours() / cost:.2f} of the peer's"
+        bench.against(work, ours, (name, seconds), floor, goal, cpp=cpp)
 
 
-def numpy_bsas(X, theta):
-    sums, counts, labels = np.zeros_like(X), np.zeros((len(X), 1)), []
+@numba.njit("i8[:](f8[:, ::1], f8)", fastmath=True)
+def basic_bsas(X, theta):
+    means, counts, labels = np.zeros((100, X.shape[1])), np.zeros(100), np.empty(len(X), np.int64)
     clusters = 0
-    for x in X:
-        distances = np.linalg.norm(sums[:clusters] / counts[:clusters] - x, axis=1)
-        labels.append(distances.argmin() if (distances <= theta).any() else clusters)
-        clusters = max(clusters, labels[-1] + 1)
-        sums[labels[-1]] += x
-        counts[labels[-1]] += 1
+    for i in range(len(X)):
+        least, label = 1e300, 0
+        for c in range(clusters):
+            square = 0.0
+            for d in range(X.shape[1]):
+                square += (means[c, d] - X[i, d]) ** 2
+            if square < least:
+                least, label = square, c
+        if least > theta**2 and clusters < len(means):
+            label, clusters = clusters, clusters + 1
+        labels[i] = label
+        counts[label] += 1
+        for d in range(X.shape[1]):
+            means[label, d] += (X[i, d] - means[label, d]) / counts[label]
     return labels
 
 
-def numpy_updates(X):
-    mean, scatter = np.zeros(X.shape[1]), np.eye(X.shape[1])
-    for count, x in enumerate(X, 1):
-        gap = x - mean
-        mean += gap / count
-        scatter += np.outer(gap, x - mean)
+def sequential(bench, X, size):
+    dump, loop = dump_arrays(X), {"BSAS as a Numba loop": lambda: basic_bsas(X, THETA)}
+    ours = partial(spare.Bsas(THETA, scheme="basic", n_jobs=1).fit_predict, X)
+    bench.versus(f"Bsas, {size}", ours, loop, same=close, cpp=("vectors", dump, "Bsas", THETA))
+
+    partitions = spare.BsasPartitions(THETA, 14, 1, scheme="basic", n_jobs=1).fit(X)
+    bench.versus(
+        f"BsasPartitions, {size}",
+        lambda: partitions.fit(X).labels_,
+        {"BSAS as a Numba loop": lambda: [basic_bsas(X, theta) for theta in partitions.thetas_]},
+        same=close,
+        cpp=("vectors", dump, "BsasPartitions", THETA, 14, 1),
+    )
+
+    stream = spare.Rlrpa(THETA, n_jobs=1).fit(X)
+    means = np.array([model.mean_ for model in stream.representatives_])
+
+    def nearest():
+        D = distances(X, means)
+        labels = D.argmin(axis=1)
+        return np.where(D[np.arange(len(X)), labels] <= THETA, labels, len(means))
+
+    for step, peers, same in ("fit", loop, None), ("predict", {"NumPy": nearest}, close):
+        cpp = "vectors", dump_arrays(X, [[]], X), "Rlrpa", step, THETA
+        ours = partial(getattr(stream, step), X)
+        bench.versus(f"Rlrpa, {step}, {size}", ours, peers, same=same, cpp=cpp)
+
+
+def from_mean(X, queries):
+    return distances(queries, X.mean(axis=0)[None])
+
+
+def from_spread(X, queries):
+    mean = X.mean(axis=0)
+    centred, gaps = X - mean, queries - mean
+    inverse = len(X) * np.linalg.inv(np.eye(X.shape[1]) + centred.T @ centred)
+    return np.sqrt(np.vecdot(gaps @ inverse, gaps))
+
+
+def from_plane(X, queries):
+    inputs = np.column_stack([X[:, :-1], np.ones(len(X))])
+    plane = np.linalg.solve(inputs.T @ inputs + 1e-6 * np.eye(X.shape[1]), inputs.T @ X[:, -1])
+    return np.abs(queries[:, :-1] @ plane[:-1] + plane[-1] - queries[:, -1])
+
+
+def from_box(X, queries):
+    return np.maximum(X.min(axis=0) - queries, queries - X.max(axis=0)).clip(0, 1).mean(axis=1)
+
+
+def from_medoid(X, queries):
+    return distances(queries, X[distances(X, X).sum(axis=0).argmin()][None])
+
+
+def absorb_and_compare(model, X, queries):
+    return model.fit(X, 1).distances(queries, 1)
+
+
+def representatives(bench, X, queries):
+    """The medoids' caches hold all their samples, so that they are exact, as NumPy's is."""
+    some = X[:500]
+    for model, samples, peer, in_cpp in [
+        (spare.Centroid(), X, from_mean, True),
+        (spare.Mahalanobis(), X, from_spread, True),
+        (spare.Rlse(), X, from_plane, True),
+        (spare.FuzzyHyperbox(), X, from_box, True),
+        (spare.MinSod(cache_size=len(some)), some, from_medoid, True),
+        (spare.FuzzyMinSod(cache_size=len(some)), some, from_medoid, False),
+        (spare.PFuzzyMinSod(cache_size=len(some)), some, from_medoid, False),
+    ]:
+        name = type(model).__name__
+        bench.versus(
+            f"{name}, absorb {len(samples):,} and compare {len(queries):,}",
+            partial(absorb_and_compare, model, samples, queries),
+            {"NumPy, all at once": partial(peer, samples, queries)},
+            same=partial(close, atol=1e-8),
+            cpp=in_cpp and ("vectors", dump_arrays(samples, queries), name, len(some)),
+        )
+
+
+def one_update(bench, x):
+    model, mean = spare.Centroid().update(x), x.copy()
+    peers = {"NumPy": lambda: np.add(mean, (x - mean) / 2, out=mean)}
+    bench.versus("Centroid, update with one sample", lambda: model.update(x), peers, 0.5)
+
+
+def seedings(bench, X, k):
+    """The baselines are only the quadratic part, which any implementation has to do."""
+
+    def densities():
+        D = distances(X, X)
+        near = D <= 1
+        D *= -1 / D.mean()
+        return np.vecdot(np.exp(D, out=D), near)
+
+    sums = {"NumPy's sums of distances alone": lambda: distances(X, X).sum(axis=1)}
+    for kind, peers in [
+        (spare.ProbabilisticDiss, sums),
+        (spare.SamplingSeeding, sums),
+        (spare.DbcrimesInit, {"NumPy's densities alone": densities}),
+        (spare.Dbcrimes2Init, {"NumPy's densities alone": densities}),
+    ]:
+        ours = partial(kind().pick, X, k, n_jobs=1)
+        cpp = "vectors", dump_arrays(X), kind.__name__, k
+        bench.versus(f"{kind.__name__}, {k} of {len(X):,}", ours, peers, cpp=cpp)
 
 
 def run(bench):
     rng = np.random.default_rng(14)
-    min_sod(bench, shapes(rng, 2000, 64, 8), 8)
-
-    X = 3 * rng.normal(size=(30, 8))[rng.integers(30, size=10_000)] + rng.normal(size=(10_000, 8))
-    baseline = {"a NumPy loop": lambda: numpy_bsas(X, 6)}
-    bsas = spare.Bsas(6, scheme="basic", n_jobs=1)
-    same = np.testing.assert_array_equal
-    bench.versus("Bsas, 10,000 × 8", lambda: bsas.fit(X).labels_, baseline, same=same)
-    for model in spare.Mahalanobis(), spare.Rlse():
-        peers = {"a NumPy update per sample": lambda: numpy_updates(X[:2000])}
-        work = f"{type(model).__name__}, absorb and compare 2,000 × 8"
-        bench.versus(work, lambda m=model: m.fit(X[:2000], 1).distances(X[:2000], 1), peers)
-    y = X[:, 0] > 0
-    sklearn = lambda: KMeans(8, tol=0, random_state=0).fit(X).predict(X)
-    for kind in spare.Scbc, spare.Ucbc:
-        model = kind(spare.Kmeans(8, n_jobs=1), random_state=0)
-        peers = {"scikit-learn's k-means": sklearn}
-        bench.versus(
-            f"{kind.__name__}, fit and predict", lambda m=model: m.fit(X, y).predict(X), peers
-        )
-    embedding = spare.DissimilarityRepr(n_jobs=1).fit(X[:500])
-    peers = {"scikit-learn": lambda: pairwise_distances(X, X[:500])}
-    bench.versus("DissimilarityRepr, transform", lambda: embedding.transform(X), peers)
-    bench.versus("Rlrpa, 10,000 × 8", lambda: spare.Rlrpa(6, n_jobs=1).fit(X), baseline)
+    for count in 100, 10_000:
+        X, queries = np.split(blobs(rng, 2 * count, 8, 30, spread=3)[0], 2)
+        sequential(bench, X, f"{count:,} × 8")
+        representatives(bench, X, queries)
+        seedings(bench, X[:2000] / 6, 8)
+    one_update(bench, X[0])
+    min_sod(bench, shapes(np.random.default_rng(14), 60, 64, 3), 3, 1, 2)
+    min_sod(bench, shapes(np.random.default_rng(14), 2000, 64, 8), 8, 10, 30)

@@ -10,7 +10,9 @@ from spare import Attributes, Delta, Euclidean, Graph, GraphCoverage, GraphSet, 
 DIRECT_SECONDS = 1
 
 
-def compare(bench, work, rows, columns, names, floor, goal, kind="euclidean", sigma=None):
+def compare(
+    bench, work, rows, columns, names, floor, goal, kind="euclidean", sigma=None, on_avx2=0.5
+):
     """The baseline runs on evenly spaced rows, and its time is scaled to all of them."""
     part = Delta() if kind == "delta" else Euclidean()
     kernels = [RBFKernel(Attributes({key: part}), "auto") if key else None for key in names]
@@ -19,7 +21,8 @@ def compare(bench, work, rows, columns, names, floor, goal, kind="euclidean", si
     coverage = GraphCoverage(
         *(k and k.set_params(sigma=s) for k, s in zip(kernels, sigmas, strict=True))
     )
-    seconds, gram = bench.time(lambda: coverage.gram(rows, columns, n_jobs=1))
+    ours = functools.partial(coverage.gram, rows, columns, n_jobs=1)
+    seconds, gram = bench.time(ours, 1e-9)
     step = max(1, round(seconds * floor / DIRECT_SECONDS))
     tail = dump_graphs(columns, *names)
     direct, expected = bench.cpp(
@@ -27,10 +30,9 @@ def compare(bench, work, rows, columns, names, floor, goal, kind="euclidean", si
     )
     close(gram[::step], expected)
     direct *= rows.sizes.sum() / rows[::step].sizes.sum()
-    native, values = bench.cpp("coverage", dump_graphs(rows, *names) + tail, *sigmas, kind, 1)
-    close(values, gram)
-    for interface, taken in ("Python", seconds), ("C++", native):
-        bench.add(f"Coverage, {work}", interface, taken, "direct", direct, floor, goal)
+    cpp = "coverage", dump_graphs(rows, *names) + tail, *sigmas, kind
+    rival = "direct", direct
+    bench.against(f"Coverage, {work}", ours, rival, floor, goal, cpp=cpp, on_avx2=on_avx2)
     return coverage
 
 
@@ -59,8 +61,16 @@ def run(bench):
     compare(bench, "AIDS", *iam("aids"), (xy, valence), 75, 150)
     symbols = {}
     molecules = [coded(graphs, symbols) for graphs in iam("aids")]
-    compare(bench, "AIDS, discrete", *molecules, (("symbol",), valence), 300, 1000, "delta", 0.5)
+    names = ("symbol",), valence
+    compare(bench, "AIDS, discrete", *molecules, names, 300, 1000, "delta", 0.5, on_avx2=1)
     coil = compare(bench, "COIL-DEL", *iam("coil-del"), (xy, valence), 200, 500)
+
+    letters = datasets.make_letters(20_000)[0]
+    for work, rows, columns in [
+        ("5 by 5 letters", letters[:5], letters[5:10]),
+        ("one query against 20,000 letters", letters[:1], letters),
+    ]:
+        compare(bench, work, rows, columns, (xy, ()), 1, 2, on_avx2=None)
 
     labels = ("label",), ("label",)
     small = [datasets.make_markov_graphs(300, split=split)[0] for split in range(2)]
@@ -69,6 +79,6 @@ def run(bench):
     compare(bench, "one pair of order 200", large[:1], large[1:], labels, 50, 150, sigma=1)
 
     everything = iam("coil-del")[0]
-    one, two = (bench.time(functools.partial(coil.gram, everything, n_jobs=n), 4) for n in (1, 2))
+    one, two = (bench.time(functools.partial(coil.gram, everything, n_jobs=n), 2) for n in (1, 2))
     assert np.array_equal(one[1], two[1])
     bench.add("Coverage, COIL-DEL, two threads", "Python", two[0], "one thread", one[0], 1.8, 1.9)

@@ -1,22 +1,19 @@
 """Dynamic time warping against dtaidistance, aeon and tslearn."""
 
+from functools import partial
+
 import numpy as np
 from aeon.classification.distance_based import KNeighborsTimeSeriesClassifier
 from aeon.distances import dtw_distance, dtw_pairwise_distance
+from baselines import walks
 from dtaidistance import dtw, dtw_ndim
-from harness import close, dump_arrays
+from harness import close, dump_arrays, fit_predict
 from tslearn.metrics import cdist_dtw
 from tslearn.utils import to_time_series_dataset
 
 import spare
 
 UCR_COUNTS = {"GunPoint": 136, "OSULeaf": 143, "BasicMotions": 39, "JapaneseVowels": 351}
-
-
-def walks(rng, count, shortest, longest, channels):
-    lengths = rng.integers(shortest, longest + 1, count)
-    shape = () if channels == 1 else (channels,)
-    return [rng.normal(size=(length, *shape)).cumsum(axis=0) for length in lengths]
 
 
 def channels_first(series):
@@ -40,20 +37,19 @@ def matrix_peers(X, Y, window):
     }
 
 
-def matrix(bench, work, X, Y, window, floor, goal):
-    measure = spare.Dtw(spare.SquaredEuclidean(), window)
-    peer, seconds, expected = bench.versus(
+def matrix(bench, work, X, Y, window, floor, goal, on_avx2):
+    for warm_up in matrix_peers(X[:2], Y[:2], window).values():
+        warm_up()
+    bench.versus(
         f"DTW matrix, {work}",
-        lambda: measure.pairwise(X, Y, n_jobs=1),
+        partial(spare.Dtw(spare.SquaredEuclidean(), window).pairwise, X, Y, n_jobs=1),
         matrix_peers(X, Y, window),
         floor,
         goal,
         close,
+        cpp=("sequences", dump_arrays(X, Y), "Dtw", X[0][0].size, -1 if window is None else window),
+        on_avx2=on_avx2,
     )
-    settings = X[0][0].size, -1 if window is None else window
-    native, values = bench.cpp("sequences", dump_arrays(X) + dump_arrays(Y), "dtw", *settings)
-    close(values, expected)
-    bench.add(f"DTW matrix, {work}", "C++", native, peer, seconds, floor, goal)
 
 
 def abandoning_search(queries, train):
@@ -74,22 +70,33 @@ def one_nearest(bench, name):
     (X, y), (queries, truth) = (
         spare.read(bench.data / "ucr" / name / f"{name}_{part}.ts") for part in ("TRAIN", "TEST")
     )
+    classes, y = np.unique(y, return_inverse=True)
     knn = spare.KnnClass(spare.Dtw(spare.SquaredEuclidean()), k=1, n_jobs=1)
-    assert (knn.fit(X, y).predict(queries) == truth).sum() == UCR_COUNTS[name]
+    ours = partial(fit_predict, knn, X, y, queries)
+    assert (classes[ours()] == truth).sum() == UCR_COUNTS[name]
     train, test = ([series.copy() for series in part] for part in (X, queries))
     first = channels_first(train), channels_first(test)
     aeon = KNeighborsTimeSeriesClassifier(distance="dtw")
+    fit_predict(aeon, first[0], y, first[1][:1])
     block = matrix_peers(test, train, None)["dtaidistance"]
     peers = {
         "dtaidistance, abandoning": lambda: y[abandoning_search(test, train)],
         "dtaidistance, matrix": lambda: y[block().reshape(len(test), -1).argmin(axis=1)],
-        "aeon": lambda: aeon.fit(first[0], y).predict(first[1]),
+        "aeon": lambda: fit_predict(aeon, first[0], y, first[1]),
     }
-    ours = lambda: knn.fit(X, y).predict(queries)
-    bench.versus(f"DTW 1-NN, {name}", ours, peers, 10, 50, np.testing.assert_array_equal)
+    cpp = "sequences", dump_arrays(train, [y], test), "KnnClass", train[0][0].size
+    bench.versus(f"DTW 1-NN, {name}", ours, peers, 10, 50, close, cpp=cpp, on_avx2=0.5)
 
 
-def one_pair(bench, a, b, floor, goal):
+def one_query(bench, query, X):
+    knn = spare.KnnClass(spare.Dtw(spare.SquaredEuclidean()), k=1, n_jobs=1)
+    knn.fit(X, np.arange(len(X)) % 2)
+    peers = {"dtaidistance, abandoning": lambda: abandoning_search(query, X)}
+    work = f"DTW, one query against {len(X):,}"
+    bench.versus(work, lambda: knn.kneighbors(query)[1], peers, same=close)
+
+
+def one_pair(bench, a, b, floor, goal, on_avx2=None):
     measure = spare.Dtw(spare.SquaredEuclidean())
     peers = {
         "dtaidistance": lambda: dtw.distance_fast(a, b) ** 2,
@@ -97,22 +104,23 @@ def one_pair(bench, a, b, floor, goal):
     }
     dtw_distance(a[:9], b[:9])
     work = f"DTW, one pair of length {len(a):,}"
-    bench.versus(work, lambda: measure.diss(a, b), peers, floor, goal, close)
+    ours, cpp = partial(measure.diss, a, b), ("sequences", dump_arrays([a], [b]), "Dtw", 1, -1)
+    bench.versus(work, ours, peers, floor, goal, close, cpp=cpp, on_avx2=on_avx2)
 
 
 def run(bench):
     rng = np.random.default_rng(11)
     for work, count, shape, window, *targets in [
-        ("length 256", 48, (256, 256, 1), None, 25, 40),
-        ("5 channels, length 100", 96, (100, 100, 5), None, 8, 20),
-        ("ragged, 50 to 200", 96, (50, 200, 1), None, 8, 20),
-        ("length 256, window 12", 160, (256, 256, 1), 12, 8, 20),
+        ("length 256", 48, (256, 256, 1), None, 25, 40, 0.5),
+        ("5 channels, length 100", 96, (100, 100, 5), None, 8, 20, 0.5),
+        ("ragged, 50 to 200", 96, (50, 200, 1), None, 8, 20, 0.5),
+        ("length 256, window 12", 160, (256, 256, 1), 12, 8, 20, 0.5),
+        ("4 by 4 of length 30", 4, (30, 30, 1), None, 1, 2, None),
     ]:
         X, Y = walks(rng, count, *shape), walks(rng, count, *shape)
-        for warm_up in matrix_peers(X[:2], Y[:2], window).values():
-            warm_up()
         matrix(bench, work, X, Y, window, *targets)
     for name in UCR_COUNTS:
         one_nearest(bench, name)
-    one_pair(bench, *walks(rng, 2, 10_000, 10_000, 1), 3, 8)
+    one_pair(bench, *walks(rng, 2, 10_000, 10_000, 1), 3, 8, on_avx2=1)
     one_pair(bench, *walks(rng, 2, 20, 20, 1), 0.5, 2)
+    one_query(bench, walks(rng, 1, 100, 100, 1), walks(rng, 10_000, 100, 100, 1))

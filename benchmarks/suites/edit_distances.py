@@ -3,6 +3,7 @@
 import math
 import sys
 from dataclasses import dataclass
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -15,6 +16,7 @@ from spare import PGED, Attributes, BipartiteGED, Delta, Euclidean
 
 SCIPY = "SciPy's assignment alone"
 PEER_PAIRS = 1500
+HEURISTICS = spare.BMF, spare.sBMF, spare.TWEC, spare.HGED
 
 
 @dataclass
@@ -35,19 +37,25 @@ class Problem:
         edge = Attributes({self.edge: labels()}) if self.edge else None
         vertex_sub, vertex_ins, edge_sub, edge_ins = self.costs
         weights = vertex_sub, vertex_ins, None, edge_sub, edge_ins, None
+        if kind in (spare.TWEC, spare.HGED):
+            weights = ()
         return kind(Attributes({self.vertex: labels()}), edge, *weights, **options)
 
-    def in_cpp(self, bench, method, rows, columns):
+    def in_cpp(self, kind, rows, columns):
         dump = [part for X in (rows, columns) for part in dump_graphs(X, self.vertex, self.edge)]
         labels = "delta" if self.discrete else "euclidean"
-        return bench.cpp("edit_distances", dump, labels, method, *self.costs)
+        return "edit_distances", dump, labels, kind.__name__, *self.costs
 
-    def square_matrix(self, g, h):
-        """The classic (n+m)² assignment problem, with degrees standing for the edges."""
+    def arrays(self, graph):
+        """The vertices' labels, and half their degrees."""
+        labels = np.column_stack([graph.vertex_attrs[name] for name in self.vertex])
+        return labels, np.array([degree for _, degree in graph.to_networkx().degree]) / 2
+
+    def square_matrix(self, first, second):
+        """The classic (n+m)² assignment problem on two `arrays`; degrees stand for the edges."""
         vertex_sub, vertex_ins, _, edge_ins = self.costs
-        n, m = g.order, h.order
-        a, b = (np.column_stack([x.vertex_attrs[name] for name in self.vertex]) for x in (g, h))
-        d, e = (np.array([degree for _, degree in x.to_networkx().degree]) / 2 for x in (g, h))
+        (a, d), (b, e) = first, second
+        n, m = len(a), len(b)
         costs = np.full((n + m, n + m), np.inf)
         costs[:n, :m] = vertex_sub * cdist(a, b, "hamming" if self.discrete else "euclidean")
         costs[:n, :m] += edge_ins * np.abs(d[:, None] - e)
@@ -70,23 +78,25 @@ def scipy_seconds(bench, problem, rows, columns):
     """Estimate the time for all pairs from a random sample of them."""
     rng = np.random.default_rng(0)
     pairs = rng.integers([len(rows), len(columns)], size=(PEER_PAIRS, 2))
-    matrices = [problem.square_matrix(rows[i], columns[j]) for i, j in pairs]
+    matrices = [
+        problem.square_matrix(*map(problem.arrays, (rows[i], columns[j]))) for i, j in pairs
+    ]
     seconds = bench.time(lambda: list(map(linear_sum_assignment, matrices)))[0]
     return seconds / PEER_PAIRS * len(rows) * len(columns)
 
 
-def bipartite(bench, problem, rows, columns, floor, goal):
+def matrix(bench, problem, kind, rows, columns, peer, *limits):
+    ours = partial(problem.measure(kind).pairwise, rows, columns, n_jobs=1)
+    cpp = problem.in_cpp(kind, rows, columns)
+    return bench.against(f"{kind.__name__}, {problem.name}", ours, peer, *limits, cpp=cpp)
+
+
+def bipartite(bench, problem, rows, columns, *limits):
     peer = SCIPY, scipy_seconds(bench, problem, rows, columns)
-    measure = problem.measure(BipartiteGED)
-    seconds, values = bench.time(lambda: measure.pairwise(rows, columns, n_jobs=1))
-    work = f"BipartiteGED, {problem.name}"
-    bench.add(work, "Python", seconds, *peer, floor, goal)
-    cpp_seconds, cpp_values = problem.in_cpp(bench, "bipartite", rows, columns)
-    close(cpp_values, values)
-    bench.add(work, "C++", cpp_seconds, *peer, floor, goal)
-    pruned, (nearest, _) = bench.time(lambda: measure.nearest(rows, columns, 3, n_jobs=1))
+    values = matrix(bench, problem, BipartiteGED, rows, columns, peer, *limits)
+    ours = partial(problem.measure(BipartiteGED).nearest, rows, columns, 3, n_jobs=1)
+    nearest, _ = bench.against(f"BipartiteGED, {problem.name}, 3 nearest", ours, peer, *limits)
     close(nearest, np.sort(values)[:, :3])
-    bench.add(f"{work}, 3 nearest", "Python", pruned, *peer, floor, goal)
     return peer
 
 
@@ -100,9 +110,10 @@ def quality(bench, problem, rows, columns):
     bench.add(work, "Python", refined_seconds, "15 unrefined runs", 15 * seconds, 1, 1)
     rivals = (plain, "BRANCH", problem.branch, 1.02), (refined, "IPFP", problem.ipfp, 1.01)
     for values, peer, reference, slack in rivals:
-        verdict = "meets the floor" if values.mean() <= slack * reference else "MISS"
         mean = f"{values.mean():.4g} against GEDLIB {peer}'s {reference:.4g}"
-        print(f"Mean path cost, {problem.name}: {mean}; {verdict}", file=sys.stderr)
+        print(line := f"Mean path cost, {problem.name}: {mean}", file=sys.stderr)
+        if values.mean() > slack * reference:
+            bench.other_misses.append(line)
 
 
 def no_dearer(values, by_networkx):
@@ -130,12 +141,7 @@ def exact(bench, rows, columns):
     measure = LETTER.measure(PGED)
     first, second = rows.to_networkx(), columns.to_networkx()
     peer, expected = bench.time(lambda: [[by_networkx(g, h) for h in second] for g in first])
-    for interface, (seconds, values) in {
-        "Python": bench.time(lambda: measure.pairwise(rows, columns, n_jobs=1)),
-        "C++": LETTER.in_cpp(bench, "exact", rows, columns),
-    }.items():
-        no_dearer(values, expected)
-        bench.add("PGED, letter-high", interface, seconds, "networkx", peer, 500, 3000)
+    no_dearer(matrix(bench, LETTER, PGED, rows, columns, ("networkx", peer), 500, 3000), expected)
     pairs = list(zip(first, second, strict=True))
     bench.versus(
         "PGED, single pairs of networkx graphs",
@@ -145,11 +151,23 @@ def exact(bench, rows, columns):
     )
 
 
-def others(bench, rows, columns, peer):
-    for kind in spare.BMF, spare.sBMF, spare.TWEC, spare.HGED:
-        measure = kind().fit(columns)
-        seconds = bench.time(lambda m=measure: m.pairwise(rows, columns, n_jobs=1), 0.3)[0]
-        bench.add(f"{kind.__name__}, aids, all attributes", "Python", seconds, *peer)
+def others(bench, problem, rows, columns, peer):
+    for kind in HEURISTICS:
+        matrix(bench, problem, kind, rows, columns, peer)
+        ours = partial(kind().fit(columns).pairwise, rows, columns, n_jobs=1)
+        bench.against(f"{kind.__name__}, {problem.name}, all attributes", ours, peer)
+
+
+def one_pair(bench, problem, g, h):
+    arrays = problem.arrays(g), problem.arrays(h)
+    seconds = bench.time(lambda: linear_sum_assignment(problem.square_matrix(*arrays)))[0]
+    for kind in BipartiteGED, *HEURISTICS:
+        work, ours = (
+            f"{kind.__name__}, one pair of {problem.name}",
+            partial(problem.measure(kind).diss, g, h),
+        )
+        cpp = problem.in_cpp(kind, [g], [h])
+        bench.against(work, ours, ("NumPy's costs, SciPy's assignment", seconds), 0.5, cpp=cpp)
 
 
 def run(bench):
@@ -162,5 +180,6 @@ def run(bench):
         quality(bench, problem, valid, train)
         if problem is LETTER:
             exact(bench, valid, train)
+            one_pair(bench, problem, valid[0], train[0])
         else:
-            others(bench, valid, train, peer)
+            others(bench, problem, valid, train, peer)

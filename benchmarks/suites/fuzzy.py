@@ -5,12 +5,13 @@ Two inputs and one output with five triangles each, 25 rules, and a grid of 101 
 
 import itertools
 import warnings
+from functools import partial
 
 import numpy as np
 from harness import close, dump_arrays
 from skfuzzy import control
 
-from spare import Mamdani, PiecewiseLinear, Sugeno
+from spare import Gaussian, Mamdani, MultiGaussian, PiecewiseLinear, Sugeno
 
 GRID = np.linspace(0, 10, 101)
 PEAKS = np.linspace(0, 10, 5)
@@ -60,6 +61,22 @@ def near(ours, theirs):
     np.testing.assert_allclose(np.ravel(ours), np.ravel(theirs), atol=0.06)
 
 
+def evaluators(bench, points):
+    x, form = points[:, 0].copy(), np.array([[0.2, 0.05], [0.05, 0.1]])
+    heights = np.cos(PEAKS)
+    for function, given, peer in [
+        (Gaussian(5, 2), x, lambda: np.exp(np.square(x - 5) / -8)),
+        (PiecewiseLinear(np.c_[PEAKS, heights]), x, lambda: np.interp(x, PEAKS, heights)),
+        (
+            MultiGaussian([5, 5], form),
+            points,
+            lambda: np.exp(np.einsum("ij,ij->i", (gaps := points - 5) @ form, gaps) / -2),
+        ),
+    ]:
+        work = f"{type(function).__name__}, {len(points):,} inputs"
+        bench.versus(work, partial(function, given, n_jobs=1), {"NumPy": peer}, same=close)
+
+
 def run(bench):
     terms = {f"t{i}": PiecewiseLinear([p - 2.5, 0, p, 1, p + 2.5, 0]) for i, p in enumerate(PEAKS)}
     inputs = {"a": terms, "b": terms}
@@ -68,16 +85,17 @@ def run(bench):
     sugeno = Sugeno(inputs, {"y": dict(zip(terms, PEAKS, strict=True))}, rules)
     many = np.random.default_rng(0).uniform(0, 10, (1_000_000, 2))
 
-    def versus(work, system, count, name, peer, *limits, same=close):
+    for system, count, name, peer, same, *limits in [
+        (mamdani, 10_000, "scikit-fuzzy", scikit_fuzzy(), near, 50, 500),
+        (mamdani, 10_000, "NumPy", numpy_mamdani, close),
+        (mamdani, 1, "NumPy", numpy_mamdani, close),
+        (sugeno, len(many), "NumPy", numpy_sugeno, close),
+        (sugeno, 1, "NumPy", numpy_sugeno, close),
+    ]:
         points = many[:count]
-        peers = {name: lambda: peer(points)}
-        return bench.versus(work, lambda: system(points, n_jobs=1), peers, *limits, same=same)
-
-    work = "Mamdani, 10,000 inputs"
-    *rival, _ = versus(work, mamdani, 10_000, "scikit-fuzzy", scikit_fuzzy(), 50, 500, same=near)
-    seconds, values = bench.cpp("fuzzy", dump_arrays([many[:10_000]]))
-    close(values, numpy_mamdani(many[:10_000]))
-    bench.add(work, "C++", seconds, *rival, 50, 500)
-    versus("Mamdani, one input", mamdani, 1, "scikit-fuzzy", scikit_fuzzy(), same=near)
-    versus(work, mamdani, 10_000, "NumPy", numpy_mamdani)
-    versus("Sugeno, 1,000,000 inputs", sugeno, len(many), "NumPy", numpy_sugeno)
+        work = f"{type(system).__name__}, {f'{count:,} inputs' if count > 1 else 'one input'}"
+        ours, peers = partial(system, points, n_jobs=1), {name: partial(peer, points)}
+        cpp = system is mamdani and ("fuzzy", dump_arrays([points]))
+        bench.versus(work, ours, peers, *limits, same=same, cpp=cpp)
+    for count in 10, len(many):
+        evaluators(bench, many[:count])

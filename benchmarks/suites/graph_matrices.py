@@ -1,40 +1,65 @@
-"""Matrix representations and seriation against networkx and SciPy."""
+"""Matrix representations and seriation against NumPy and SciPy on ready arrays of arcs."""
 
-import functools
+from functools import partial
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 from harness import close, dump_graphs
-from scipy import linalg
+from scipy import linalg, sparse
 from scipy.sparse.linalg import eigsh
 
 import spare
-from spare import EigenSeriation, Eigenvectors, GraphSet, HeatMatrix, NormalizedLaplacian
 
 
-def adjacency(graph):
-    return nx.to_numpy_array(graph, weight=None)
+class Arcs(NamedTuple):
+    graph: nx.Graph
+    i: np.ndarray
+    j: np.ndarray
+    weights: np.ndarray
+
+    def degrees(self, weights=None):
+        return np.bincount(self.i, weights, len(self.graph))
+
+    def dense(self, values, diagonal=None):
+        matrix = np.zeros((len(self.graph),) * 2)
+        matrix[self.i, self.j] = values
+        if diagonal is not None:
+            np.fill_diagonal(matrix, diagonal)
+        return matrix
 
 
-def normalized_laplacian(graph):
-    """Faster on small graphs than networkx's own, which is sparse."""
-    a = adjacency(graph)
-    degrees = a.sum(axis=1)
-    roots = np.divide(1, np.sqrt(degrees), out=np.zeros(len(a)), where=degrees > 0)
-    return roots[:, None] * (np.diag(degrees) - a) * roots
+def arcs_of(graph):
+    return Arcs(graph, *map(np.array, zip(*graph.to_directed().edges(data="weight"), strict=True)))
 
 
-def leading(graph):
-    last = len(graph) - 1
-    return np.abs(linalg.eigh(adjacency(graph), subset_by_index=(last, last))[1])
+def symmetric_steps(a):
+    roots = a.degrees() ** -0.5
+    return roots[a.i] * roots[a.j]
 
 
-def sparse_leading(graph):
-    return np.abs(eigsh(nx.to_scipy_sparse_array(graph, dtype=float), k=1, which="LA")[1])
+def weighted_walk(a):
+    return a.dense(a.weights / a.degrees(a.weights)[a.i])
 
 
-def walk(graph, leading):
-    heights = dict(zip(graph, leading(graph).ravel().tolist(), strict=True))
+def heat(a):
+    values, vectors = np.linalg.eigh(a.dense(-symmetric_steps(a), 1))
+    vectors *= np.exp(-values / 2)
+    return vectors @ vectors.T
+
+
+def leading(a):
+    last = len(a.graph) - 1
+    return np.abs(linalg.eigh(a.dense(1), subset_by_index=(last, last))[1])
+
+
+def sparse_leading(a):
+    return np.abs(eigsh(sparse.csr_array((np.ones(len(a.i)), (a.i, a.j))), k=1, which="LA")[1])
+
+
+def walk(leading, a):
+    graph = a.graph
+    heights = dict(zip(graph, leading(a).ravel().tolist(), strict=True))
     order, choices = [], []
     while heights:
         choices = choices or list(heights)
@@ -45,40 +70,39 @@ def walk(graph, leading):
     return order
 
 
-def all_close(ours, theirs):
-    close(*(np.concatenate([np.ravel(part) for part in parts]) for parts in (ours, theirs)))
+SOLVERS = {"eigh": leading, "eigsh": sparse_leading}
+PEERS = {
+    "Adjacency": {"NumPy": lambda a: a.dense(1)},
+    "Laplacian": {"NumPy": lambda a: a.dense(-1, a.degrees())},
+    "NormalizedLaplacian": {"NumPy": lambda a: a.dense(-symmetric_steps(a), 1)},
+    "Transition": {"NumPy": lambda a: a.dense(1 / a.degrees()[a.i])},
+    "SymTransition": {"NumPy": lambda a: a.dense(symmetric_steps(a))},
+    "WTransition": {"NumPy": weighted_walk},
+    "InducedTransition": {"NumPy": weighted_walk},
+    "HeatMatrix": {"eigh": heat, "expm": lambda a: linalg.expm(a.dense(symmetric_steps(a), -1))},
+    "Eigenvectors": SOLVERS,
+    "EigenSeriation": {name: partial(walk, solver) for name, solver in SOLVERS.items()},
+}
 
 
-def compare(bench, name, graphs):
+def compare(bench, size, graphs):
     """The graphs are connected, so that the leading eigenvector is unique."""
     for graph in graphs:
         nx.set_node_attributes(graph, {v: v for v in graph}, "position")
-    packed = GraphSet(graphs)
-
-    def versus(work, representation, peers):
-        ours = functools.partial(representation.matrices, packed, n_jobs=1)
-        mapped = {peer: lambda f=f: list(map(f, graphs)) for peer, f in peers.items()}
-        bench.versus(f"{work}, {name}", ours, mapped, same=all_close)
-
-    laplacians = {
-        "networkx": lambda g: nx.normalized_laplacian_matrix(g, weight=None).toarray(),
-        "networkx and NumPy": normalized_laplacian,
-    }
-    versus("NormalizedLaplacian", NormalizedLaplacian(), laplacians)
-    peer = "networkx and SciPy"
-    versus("HeatMatrix", HeatMatrix(), {peer: lambda g: linalg.expm(-normalized_laplacian(g))})
-    solvers = {"networkx and eigh": leading, "networkx and eigsh": sparse_leading}
-    versus("Leading eigenvector", Eigenvectors(), solvers)
-
-    seriation = EigenSeriation(attributes="position", n_jobs=1)
-    work = f"EigenSeriation, {name}"
-    peers = {peer: lambda f=f: [walk(g, f) for g in graphs] for peer, f in solvers.items()}
-    *rival, walks = bench.versus(
-        work, lambda: seriation.fit_transform(packed), peers, same=all_close
-    )
-    seconds, values = bench.cpp("graph_representations", dump_graphs(packed, [], []), "seriation")
-    all_close([values], walks)
-    bench.add(work, "C++", seconds, *rival)
+        for u, v, label in graph.edges(data=True):
+            label.clear()
+            label["weight"] = 0.5 + (u + v) % 7
+    packed, arcs = spare.GraphSet(graphs), list(map(arcs_of, graphs))
+    dump = dump_graphs(packed, [], ["weight"])
+    for name, peers in PEERS.items():
+        if name == "EigenSeriation":
+            seriation = spare.EigenSeriation(attributes="position", n_jobs=1)
+            ours = partial(seriation.fit_transform, packed)
+        else:
+            ours = partial(getattr(spare, name)().matrices, packed, n_jobs=1)
+        mapped = {peer: lambda f=f: list(map(f, arcs)) for peer, f in peers.items()}
+        cpp = "graph_representations", dump, name
+        bench.versus(f"{name}, {size}", ours, mapped, same=close, cpp=cpp)
 
 
 def run(bench):

@@ -5,9 +5,10 @@ which is another classifier made of axis-parallel cuts and gives other results.
 """
 
 import runpy
+from functools import partial
 
 import numpy as np
-from harness import ROOT, close
+from harness import ROOT, close, dump_arrays
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
@@ -19,21 +20,31 @@ def compare(bench, algorithm, X, y, queries):
     net = MMNet(algorithm, normalize=False, n_jobs=1)
     name = f"MMNet, {algorithm.upper()}"
     settings = algorithm, 0.5, 1, "simpson", "single"
-    bench.versus(
-        f"{name}, fit on 300",
-        lambda: net.fit(X[:300], y[:300]).box_min_,
-        {"NumPy": lambda: direct["Reference"](X[:300], y[:300], *settings).best[0]},
-        same=close,
-    )
-    forest = {"random forest": lambda: RandomForestClassifier(random_state=0).fit(X, y)}
-    bench.versus(f"{name}, fit on {len(X):,}", lambda: net.fit(X, y), forest)
 
-    def scores():
+    def scores(queries):
         by_box = direct["memberships"](net.box_min_, net.box_max_, queries, 1, "simpson")
         return np.transpose([by_box[:, net.box_classes_ == c].max(axis=1) for c in net.classes_])
 
-    work = f"{name}, {len(queries):,} queries and {len(net.box_classes_)} boxes"
-    bench.versus(work, lambda: net.class_scores(queries), {"NumPy": scores}, same=close)
+    reference = lambda X, y: direct["Reference"](X, y, *settings).best[0]
+    forest = RandomForestClassifier(random_state=0).fit
+    for count, peer, fit, same in (
+        (300, "NumPy", reference, close),
+        (len(X), "random forest", forest, None),
+    ):
+        train, some = (X[:count], y[:count]), queries[: count // 2]
+        cpp = "vectors", dump_arrays(train[0], [train[1]], some), "MMNet"
+        bench.versus(
+            f"{name}, fit on {count:,}",
+            lambda train=train: net.fit(*train).box_min_,
+            {peer: partial(fit, *train)},
+            same=same,
+            cpp=(*cpp, "fit", algorithm),
+        )
+        seconds, expected = bench.time(partial(scores, some))
+        close(net.class_scores(some), expected)
+        work = f"{name}, {len(some):,} queries and {len(net.box_classes_)} boxes"
+        ours = partial(net.predict, some)
+        bench.against(work, ours, ("NumPy", seconds), cpp=(*cpp, "predict", algorithm))
 
 
 def run(bench):

@@ -1,8 +1,14 @@
-"""Ten times the samples, and peak memory. Each case runs in a process of its own, on every core."""
+"""The threaded twins, ten times the samples, and peak memory. The last two run on every core."""
 
 import json
 import subprocess
 import sys
+
+import numpy as np
+from baselines import blobs
+from harness import close, fit_predict
+
+import spare
 
 SCRIPT = """
 import json, pickle, resource, sys, time, numpy as np, spare
@@ -41,7 +47,26 @@ CASES = {
 }
 
 
+def twins(bench):
+    X, y = blobs(np.random.default_rng(20), 20_000, 32)
+    pair = spare.datasets.make_markov_graphs(2, 0.02, 200, (3000, 3000))[0]
+    letters = spare.datasets.make_letters(5000)[0]
+    fitness = lambda code: spare.Minkowski(code[0]).pairwise(X[:200], n_jobs=1).sum()
+    code = spare.RealCode(fitness, [(2.1, 2.9)])
+    for name, work in {
+        "MTKnnClass": lambda n: fit_predict(spare.MTKnnClass(n_jobs=n), X, y, X[:5000]),
+        "MTBsas": lambda n: spare.MTBsas(0.5, max_clusters=5000, n_jobs=n).fit_predict(letters),
+        "MCTensorProduct": lambda n: spare.MCTensorProduct(n_jobs=n).fit(pair).product(*pair),
+        "PGeneticAlgorithm": lambda n: (
+            spare.PGeneticAlgorithm(code, max_evolutions=3, random_state=0, n_jobs=n).run().history_
+        ),
+    }.items():
+        one = {"one thread": lambda work=work: work(1)}
+        bench.versus(f"{name}, two threads", lambda work=work: work(2), one, 1, 1.8, close)
+
+
 def run(bench):
+    twins(bench)
     for name, (count, power, setup, work) in CASES.items():
         command = [sys.executable, "-c", SCRIPT.format(setup=setup, work=work)]
         (small, _, _), (large, packed, extra) = (

@@ -35,10 +35,8 @@ def compare(bench, name, graphs):
     peer = grakel.WeisfeilerLehman(n_iter=3, normalize=True)
     work = f"Weisfeiler-Lehman Gram matrix, {name}"
     peers = {"GraKeL": lambda: peer.fit_transform(theirs)}
-    *rival, expected = bench.versus(work, lambda: wl.gram(graphs, n_jobs=1), peers, 5, 20, close)
-    seconds, values = bench.cpp("graph_representations", dump_graphs(graphs, ["code"], []), "gram")
-    close(values, expected)
-    bench.add(work, "C++", seconds, *rival, 5, 20)
+    cpp = "graph_representations", dump_graphs(graphs, ["code"], []), "WeisfeilerLehman"
+    bench.versus(work, lambda: wl.gram(graphs, n_jobs=1), peers, 5, 20, close, cpp=cpp)
 
     knn = spare.KnnClass(wl, k=1, n_jobs=1).fit(graphs, np.arange(len(graphs)) % 2)
     query = graphs[:1]
