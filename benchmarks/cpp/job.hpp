@@ -73,13 +73,16 @@ class Job {
   /// Times `work` as `Bench.time` does. Writes its best seconds, and then its result flattened.
   template <class Work>
   void Report(const Work& work) const {
+    // Called through a volatile pointer, so that the compiler cannot hoist it out of the loop.
+    const std::function<decltype(work())()> erased = work;
+    const auto* volatile opaque = &erased;
     decltype(work()) result{};
     double best = 1e300;
     double spent = 0;
     for (int calls = 1, rounds = 0; spent < (rounds == 1 ? std::max(1.0, budget_) : budget_);
          ++rounds) {
       const double start = Now();
-      for (int call = 0; call < calls; ++call) result = work();
+      for (int call = 0; call < calls; ++call) result = (*opaque)();
       const double taken = Now() - start;
       spent += taken;
       best = std::min(best, taken / calls);
