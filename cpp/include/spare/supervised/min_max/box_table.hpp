@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "spare/core/pack.hpp"
@@ -60,14 +61,25 @@ class BoxTable {
     ids_.pop_back();
   }
 
-  /// Offers `accept` the ids of the boxes that meet or touch `box`, from about the slot `hint` on
-  /// and round to it again. Returns the first that it accepts, with its slot as the new hint.
+  /// Exchanges a box with the one halfway to the front, where `FindMeeting` starts.
+  void Promote(std::size_t id) {
+    const std::size_t from = slots_[id];
+    if (from < kPanel) return;
+    const std::size_t to = from / 2;
+    double* const a = &cells_[Start(from)];
+    double* const b = &cells_[Start(to)];
+    for (std::size_t k = 0; k < 2 * dimension_; ++k) std::swap(a[k * kPanel], b[k * kPanel]);
+    std::swap(slots_[id], slots_[ids_[to]]);
+    std::swap(ids_[from], ids_[to]);
+  }
+
+  /// Offers `accept` the ids of the boxes that meet or touch `box`, slot by slot. Returns the first
+  /// that it accepts.
   template <class Accept>
-  std::size_t FindMeeting(Corners box, std::size_t& hint, const Accept& accept) const {
+  std::size_t FindMeeting(Corners box, const Accept& accept) const {
     return Dispatch([&](auto lanes) SPARE_KERNEL {
       constexpr std::size_t W = lanes.value;
-      std::size_t first = hint < Size() ? hint / W * W : 0;
-      for (std::size_t seen = 0; seen < Size(); seen += W) {
+      for (std::size_t first = 0; first < Size(); first += W) {
         const double* const cells = &cells_[Start(first)];
         auto apart = Reals<W>::All(0);
         std::uint64_t meeting = 1;
@@ -76,13 +88,8 @@ class BoxTable {
             apart = Max(apart, Gap<W>(cells, box, k));
           meeting = NotAbove(apart, Reals<W>::All(0));
         }
-        for (; meeting != 0; meeting &= meeting - 1) {
-          const std::size_t slot = first + LowestBit(meeting);
-          if (!accept(ids_[slot])) continue;
-          hint = slot;
-          return ids_[slot];
-        }
-        first = first + W < Size() ? first + W : 0;
+        for (; meeting != 0; meeting &= meeting - 1)
+          if (const std::size_t id = ids_[first + LowestBit(meeting)]; accept(id)) return id;
       }
       return kNone;
     });

@@ -25,7 +25,9 @@ class FusingBoxes {
 
   /// Without `prunes`, a pure box goes only by merging.
   FusingBoxes(std::size_t dimension, std::size_t classCount, bool prunes)
-      : table_(dimension), members_(classCount), prunes_(prunes) {}
+      : table_(dimension), members_(classCount), prunes_(prunes) {
+    joint_.low = joint_.high = std::vector<double>(dimension);
+  }
 
   const BoxTable& Present() const { return table_; }
   /// The corners and the label stay when a box has gone.
@@ -90,14 +92,18 @@ class FusingBoxes {
 
   /// Leaves the joint box in `joint_`.
   bool MayMerge(std::size_t older, std::size_t newer) {
-    joint_.low = entries_[older].box.low;
-    joint_.high = entries_[older].box.high;
-    joint_.label = labels_[older];
-    joint_.Include(entries_[newer].box.Extent());
+    const OwningBox& a = entries_[older].box;
+    const OwningBox& b = entries_[newer].box;
+    for (std::size_t k = 0; k < a.low.size(); ++k) {
+      joint_.low[k] = std::min(a.low[k], b.low[k]);
+      joint_.high[k] = std::max(a.high[k], b.high[k]);
+    }
+    joint_.label = a.label;
     pacer_.Worked(table_.Size() + joint_.low.size());
     const std::size_t obstacle = table_.FindMeeting(
-        joint_.Extent(), hint_, [&](std::size_t id) { return labels_[id] != joint_.label; });
+        joint_.Extent(), [&](std::size_t id) { return labels_[id] != joint_.label; });
     if (obstacle == BoxTable::kNone) return true;
+    table_.Promote(obstacle);  // a few boxes are in the way of most pairs
     if (prunes_ || labels_[obstacle] == OwningBox::kHybrid)
       entries_[obstacle].blocked.emplace_back(older, newer);
     return false;
@@ -124,7 +130,6 @@ class FusingBoxes {
   std::vector<std::vector<std::size_t>> members_;
   bool prunes_;
   OwningBox joint_;
-  std::size_t hint_ = 0;  ///< The last obstacle is likely to block the next pair too.
   Pacer pacer_;
 };
 

@@ -109,8 +109,7 @@ class MinMaxTraining {
 
   void Adopt(std::size_t id) {
     std::vector<std::size_t> inside;
-    std::size_t start = 0;
-    loose_.FindMeeting(boxes_[id].Extent(), start, [&](std::size_t i) {
+    loose_.FindMeeting(boxes_[id].Extent(), [&](std::size_t i) {
       inside.push_back(i);
       return false;
     });
