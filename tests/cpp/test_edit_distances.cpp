@@ -244,6 +244,44 @@ TEST(AssignmentsAreOptimalByTheirDualSolution) {
   }
 }
 
+TEST(StarsOfAnySizeGainWhatAnAssignmentDoes) {
+  using namespace detail::ged;
+  Random random;
+  const Grid grid(8, 36);
+  StarMatcher matcher(grid);
+  Assignment assignment;
+  CostMatrix gains, costs, all;
+  for (std::size_t trial = 0; trial < 60; ++trial) {
+    std::vector<Numbered> pair;
+    while (pair.size() < 2)
+      pair.push_back(RandomGraph(random, random.Below(30), trial % 3 == 0, 0));
+    const auto list = ListOf(pair);
+    const EditGraphs graphs(detail::Topology(list),
+                            detail::SplitDiss(Euclidean(), detail::VertexLabels(list)),
+                            detail::SplitDiss(Euclidean(), detail::EdgeLabels(list)));
+    const EditGraph& g = graphs.Graphs()[0];
+    const EditGraph& h = graphs.Graphs()[1];
+    const LabelledArcs a{&g, g.edges}, b{&h, h.edges};
+    gains.Zeros(g.size, h.size);
+    for (std::size_t e = 0; e < g.size; ++e)
+      for (std::size_t f = 0; f < h.size; ++f)
+        gains.Row(e)[f] = grid.Floor(8 * random.Uniform() - 3);
+    matcher.BetweenAll(gains, a, b, all);
+    for (Index i = 0; i < g.order; ++i) {
+      for (Index k = 0; k < h.order; ++k) {
+        CHECK(all.Row(i)[k] == matcher.Between(gains, a, i, b, k));
+        const auto rows = a.At(i, kOut);
+        const auto columns = b.At(k, kOut);
+        costs.Zeros(rows.size(), columns.size() + rows.size());  // a free column for each row
+        for (std::size_t r = 0; r < rows.size(); ++r)
+          for (std::size_t c = 0; c < columns.size(); ++c)
+            costs.Row(r)[c] = gains.Row(rows[r])[columns[c]];
+        CHECK(matcher.Match(gains, rows, columns) == assignment.Solve(costs, grid));
+      }
+    }
+  }
+}
+
 TEST(DistancesAndBoundsAgreeWithEnumeration) {
   CheckAgainstEnumeration<Euclidean>(2000);
   CheckAgainstEnumeration<Uphill>(1000);

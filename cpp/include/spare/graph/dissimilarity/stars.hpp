@@ -3,7 +3,9 @@
 // The most that the edges at two vertices can gain if one vertex is mapped to the other.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -23,34 +25,37 @@ struct LabelledArcs {
   }
 };
 
-/// Matches N edges with others that are offered one at a time, in each of W lanes, by keeping the
-/// best sum for every subset of the N. That is exponential in N, but has no branches.
+/// Matches N edges with at least as many others, in each of W lanes, by keeping the best sum for
+/// every subset of the N. That is exponential in N, but has no branches.
 template <std::size_t N, std::size_t W>
 class SubsetMatching {
  public:
-  /// `gain(n, t)` is for the n-th of the N edges and the t-th of the `count` others.
+  /// `gain(n, t)` is for the n-th of the N edges and the t-th of the `count` others. It is never
+  /// positive, so some best matching uses all N, and leaves `count - N` of the others out.
   template <class Gain>
   SPARE_INLINE static Reals<W> Best(std::size_t count, const Gain& gain) {
     Reals<W> best[kAll + 1] = {};
-    for (std::size_t t = 0; t < count; ++t) {
-      Reals<W> offers[N];
-      SPARE_UNROLL
-      for (std::size_t n = 0; n < N; ++n) offers[n] = gain(n, t);
-      Improve<kAll>(best, offers);
-    }
+    for (std::size_t spare = 0; spare + N <= count; ++spare) Improve<1>(best, spare, gain);
     return {best[kAll].raw};
   }
 
  private:
   static constexpr std::size_t kAll = (std::size_t{1} << N) - 1;
 
-  template <std::size_t Subset>
-  SPARE_INLINE static void Improve(Reals<W>* best, const Reals<W>* offers) {
+  static constexpr std::size_t SizeOf(std::size_t subset) {
+    return subset == 0 ? 0 : subset % 2 + SizeOf(subset / 2);
+  }
+
+  /// Lets a subset of k edges choose among the first k + `spare` others.
+  template <std::size_t Subset, class Gain>
+  SPARE_INLINE static void Improve(Reals<W>* best, std::size_t spare, const Gain& gain) {
+    constexpr std::size_t kLast = SizeOf(Subset) - 1;
     SPARE_UNROLL
     for (std::size_t n = 0; n < N; ++n)
       if ((Subset >> n & 1U) != 0)
-        best[Subset] = Min(best[Subset], best[Subset ^ std::size_t{1} << n] + offers[n]);
-    if constexpr (Subset > 1) Improve<Subset - 1>(best, offers);
+        best[Subset] =
+            Min(best[Subset], best[Subset ^ std::size_t{1} << n] + gain(n, kLast + spare));
+    if constexpr (Subset < kAll) Improve<Subset + 1>(best, spare, gain);
   }
 };
 
@@ -79,10 +84,14 @@ class StarMatcher {
   void BetweenAll(const CostMatrix& gains, const LabelledArcs& a, const LabelledArcs& b,
                   CostMatrix& out) {
     out.Zeros(a.graph->order, b.graph->order);
+    const Span<Index> vertices(Room(byDegree_, out.Columns()), out.Columns());
+    std::iota(vertices.begin(), vertices.end(), 0);
     Dispatch([&](auto lanes) SPARE_KERNEL {
-      for (std::size_t side = 0; side < a.graph->Ways(); ++side)
-        for (std::size_t first = 0; first < out.Columns(); first += lanes.value)
-          AddHalves<lanes.value>(gains, a, b, side, first, out);
+      for (std::size_t side = 0; side < a.graph->Ways(); ++side) {
+        if (vertices.size() > kMostUnsorted) SortByDegree(b, side, vertices);
+        for (std::size_t first = 0; first < vertices.size(); first += lanes)
+          AddHalves<lanes.value>(gains, a, b, side, vertices.Slice(first, lanes), out);
+      }
     });
     for (const auto& x : a.graph->Loops())
       for (const auto& y : b.graph->Loops())
@@ -94,23 +103,23 @@ class StarMatcher {
     if (rows.empty() || columns.empty()) return 0;
     Axis few{rows, gains.Stride()}, many{columns, 1};
     if (few.size() > many.size()) std::swap(few, many);
-    const auto gain = [&, cells = gains.Row(0)](std::size_t n, std::size_t t) {
-      return Reals<1>{cells[few[n] + many[t]]};
+    const auto gain = [&, cells = gains.Row(0)](std::size_t n, std::size_t t) SPARE_KERNEL {
+      const double cell = cells[few[n] + many[t]];
+      return Reals<1>{(cell - std::abs(cell)) / 2};  // min(cell, 0), which would branch
     };
     if (few.size() <= kMostSubsetEdges)
       return MatchBySubsets<kMostSubsetEdges, 1>(few.size(), many.size(), gain).raw;
-    if (few.Uniform() && many.Uniform())
-      return static_cast<double>(few.size()) * std::min(gain(0, 0).raw, 0.0);
+    if (few.Uniform() && many.Uniform()) return static_cast<double>(few.size()) * gain(0, 0).raw;
     costs_.Zeros(few.size(), many.size());
     for (std::size_t r = 0; r < few.size(); ++r)
-      for (std::size_t c = 0; c < many.size(); ++c)
-        costs_.Row(r)[c] = std::min(gain(r, c).raw, 0.0);
+      for (std::size_t c = 0; c < many.size(); ++c) costs_.Row(r)[c] = gain(r, c).raw;
     pacer_.Worked(4 * few.size() * many.size());
     return assignment_.Solve(costs_, grid_);
   }
 
  private:
   static constexpr std::size_t kMostSubsetEdges = 4;
+  static constexpr std::size_t kMostUnsorted = 8;  // fewer vertices do not repay sorting
 
   struct Axis {
     Span<const Index> labels;
@@ -129,19 +138,37 @@ class StarMatcher {
     return gains.Row(a.At(i, kLoop)[0])[b.At(k, kLoop)[0]];
   }
 
-  /// One side's part of `Between`, with W vertices of B, from `first` on, in the lanes.
+  /// A vector takes as long as its largest star, so stars of one size go together.
+  static void SortByDegree(const LabelledArcs& arcs, std::size_t side, Span<Index> vertices) {
+    std::sort(vertices.begin(), vertices.end(),
+              [&](Index k, Index l) { return arcs.At(k, side).size() > arcs.At(l, side).size(); });
+  }
+
+  /// `MatchBySubsets` of whichever side has fewer edges, with one call of `gather` per pair.
+  template <std::size_t Most, std::size_t W, class Gain>
+  SPARE_INLINE Reals<W> MatchGathered(std::size_t rows, std::size_t columns, const Gain& gather) {
+    constexpr std::size_t kLine = Most * W;
+    double* offers = offers_.Reserve(std::max(rows, columns) * kLine);
+    const std::size_t down = rows < columns ? W : kLine;
+    const std::size_t across = rows < columns ? kLine : W;
+    for (std::size_t r = 0; r < rows; ++r)
+      for (std::size_t c = 0; c < columns; ++c) gather(r, c).Store(offers + r * down + c * across);
+    const auto gain = [offers](std::size_t n, std::size_t t)
+                          SPARE_KERNEL { return Reals<W>::Load(offers + t * kLine + n * W); };
+    return MatchBySubsets<Most, W>(std::min(rows, columns), std::max(rows, columns), gain);
+  }
+
+  /// One side's part of `Between`, with up to W vertices of B in the lanes.
   template <std::size_t W>
   SPARE_INLINE void AddHalves(const CostMatrix& gains, const LabelledArcs& a, const LabelledArcs& b,
-                              std::size_t side, std::size_t first, CostMatrix& out) {
-    constexpr std::size_t kMostEdges = W >= 4 ? 6 : kMostSubsetEdges;
-    const std::size_t lanes = std::min(W, out.Columns() - first);
+                              std::size_t side, Span<Index> vertices, CostMatrix& out) {
+    constexpr std::size_t kMostEdges = W >= 4 ? 7 : kMostSubsetEdges;
     std::size_t depth = 0;
-    for (std::size_t lane = 0; lane < lanes; ++lane)
-      depth = std::max(depth, b.At(first + lane, side).size());
+    for (const Index k : vertices) depth = std::max(depth, b.At(k, side).size());
     Index* labels = Room(laneLabels_, depth * W);
     double* shares = Room(laneShares_, depth * W);
     for (std::size_t lane = 0; lane < W; ++lane) {
-      const auto star = b.At(std::min(first + lane, out.Columns()), side);
+      const auto star = b.At(lane < vertices.size() ? vertices[lane] : out.Columns(), side);
       for (std::size_t t = 0; t < depth; ++t) {
         labels[t * W + lane] = t < star.size() ? star[t] : 0;
         shares[t * W + lane] = t < star.size() ? 0.5 : 0;
@@ -149,16 +176,25 @@ class StarMatcher {
     }
     for (std::size_t i = 0; i < out.Rows() && depth > 0; ++i) {
       const auto star = a.At(i, side);
-      double* cells = out.Row(i) + first;
-      if (star.size() > kMostEdges) {
-        for (std::size_t lane = 0; lane < lanes; ++lane)
-          cells[lane] += Match(gains, star, b.At(first + lane, side)) / 2;
-      } else if (!star.empty()) {
-        const auto gain = [&](std::size_t n, std::size_t t) SPARE_KERNEL {
-          return Gather<W>(gains.Row(star[n]), labels + t * W) * Reals<W>::Load(shares + t * W);
+      const std::size_t few = std::min(star.size(), depth);
+      double* cells = out.Row(i);
+      if (few > kMostEdges) {
+        for (const Index k : vertices) cells[k] += Match(gains, star, b.At(k, side)) / 2;
+      } else if (few > 0) {
+        const auto gather = [&](std::size_t n, std::size_t t) SPARE_KERNEL {
+          const auto gain = Gather<W>(gains.Row(star[n]), labels + t * W);
+          return Min(gain * Reals<W>::Load(shares + t * W), Reals<W>::All(0));
         };
-        (Reals<W>::Load(cells) + MatchBySubsets<kMostEdges, W>(star.size(), depth, gain))
-            .Store(cells);
+        // Storing the gains of one or two edges takes longer than gathering them again.
+        const bool direct = star.size() == few && few <= 2;
+        const auto halves = direct ? MatchBySubsets<2, W>(few, depth, gather)
+                                   : MatchGathered<kMostEdges, W>(star.size(), depth, gather);
+        if (out.Columns() <= kMostUnsorted) {
+          (Reals<W>::Load(cells + vertices[0]) + halves).Store(cells + vertices[0]);
+        } else {
+          for (std::size_t lane = 0; lane < vertices.size(); ++lane)
+            cells[vertices[lane]] += halves[lane];
+        }
       }
       pacer_.Worked(16 * (star.size() + 1) * depth);
     }
@@ -167,8 +203,9 @@ class StarMatcher {
   Grid grid_;
   CostMatrix costs_;
   Assignment assignment_;
-  std::vector<Index> laneLabels_;
+  std::vector<Index> byDegree_, laneLabels_;
   std::vector<double> laneShares_;
+  Scratch<double> offers_;
   Pacer pacer_;
 };
 
