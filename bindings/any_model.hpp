@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "module.hpp"
-#include "spare/representative/modeller.hpp"
+#include "spare/representative/roster.hpp"
 
 namespace spare::bindings {
 
@@ -26,6 +26,8 @@ class AnyModel {
     virtual ~BatchInterface() = default;
     virtual void Feed(AnyModel& model, Indices members) const = 0;
     virtual detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const = 0;
+    virtual const detail::VectorSet* Vectors() const = 0;
+    virtual Span<const double> PointOf(const AnyModel& model) const = 0;
   };
 
  public:
@@ -70,6 +72,8 @@ class AnyModel {
     detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const {
       return held_->Against(models, rows);
     }
+    const detail::VectorSet* Vectors() const { return held_->Vectors(); }
+    Span<const double> PointOf(const AnyModel& model) const { return held_->PointOf(model); }
 
    private:
     std::unique_ptr<const BatchInterface> held_;
@@ -100,8 +104,18 @@ class AnyModel {
       detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const override {
         return batch.Against(models.Map(&In), rows);
       }
+      const detail::VectorSet* Vectors() const override {
+        if constexpr (kMayBePoints) return batch.Vectors();
+        return nullptr;
+      }
+      Span<const double> PointOf([[maybe_unused]] const AnyModel& model) const override {
+        if constexpr (kMayBePoints) return batch.PointOf(In(model));
+        return {};
+      }
 
-      typename detail::BatchOf<Rep, Sample>::Type batch;
+      using Typed = typename detail::BatchOf<Rep, Sample>::Type;
+      static constexpr bool kMayBePoints = detail::kCompiles<detail::VectorsCall, Typed>;
+      Typed batch;
     };
 
     explicit Model(Rep representative) : rep(std::move(representative)) {}

@@ -21,7 +21,7 @@ SampleList<SampleRef> SamplesOf(const Dataset& set, std::shared_ptr<const void> 
   const auto visit = [&](const auto& add) {
     for (std::size_t i = 0; i < set.Size(); ++i) add(SampleRef{&set, i});
   };
-  return SampleList<SampleRef>::Collect(visit, std::move(owner));
+  return SampleList<SampleRef>::Collect(visit, std::move(owner), set.Size());
 }
 
 Offsets::Offsets(const Array<std::int64_t>& offsets, std::size_t total)

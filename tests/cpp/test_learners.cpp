@@ -221,6 +221,36 @@ TEST(BsasGivesTheWorkedExampleOnAnyNumberOfThreads) {
   CHECK(serial.GetLabels().size() == 100 && serial.GetForcedCount() > 0);
 }
 
+/// The same distance without a batch form, so that learners take their general path.
+struct PlainEuclidean {
+  static double Diss(const std::vector<double>& a, const std::vector<double>& b) {
+    return std::hypot(a[0] - b[0], a[1] - b[1]);
+  }
+};
+
+template <class Measure>
+auto SequentialLabels(const std::vector<std::vector<double>>& samples) {
+  std::vector<std::size_t> labels(2 * samples.size());
+  Bsas<Centroid<Measure>> bsas;
+  bsas.Theta() = 0.3;
+  bsas.Q() = 70;
+  bsas.Process(samples.begin(), samples.end(), labels.data());
+  CHECK(bsas.GetForcedCount() > 0);
+  Rlrpa<Centroid<Measure>> rlrpa;
+  rlrpa.Theta() = 0.3;
+  rlrpa.Beta() = 0.05;
+  rlrpa.Learn(samples.begin(), samples.end());
+  rlrpa.Process(samples.begin(), samples.end(), labels.data() + samples.size());
+  return labels;
+}
+
+TEST(SequentialLearnersOnVectorsMatchTheirGeneralPath) {
+  Random random(8);
+  std::vector<std::vector<double>> samples(300);
+  for (auto& sample : samples) sample = {random.Normal(), random.Normal()};
+  CHECK(SequentialLabels<Euclidean>(samples) == SequentialLabels<PlainEuclidean>(samples));
+}
+
 TEST(BsasPartitionsBisectsWhereTheCountsDiffer) {
   BsasPartitions<Bsas<Mean>> partitions(8, 0, 1);
   partitions.Process(Vector{0, 2.5});

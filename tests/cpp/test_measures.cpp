@@ -7,6 +7,7 @@
 #include <optional>
 #include <sstream>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "oracles.hpp"
@@ -65,6 +66,7 @@ TEST(VectorMeasuresMatchTheirDefinitions) {
   }
   minkowski.P() = kInfinity;
   CHECK(minkowski.Diss(Vector{0, 9, 2, 0, 0}, Vector(5)) == 2);
+  CHECK(std::isnan(minkowski.Diss(Vector{9, 0, std::nan(""), 1, 1}, Vector(5))));
   minkowski.P() = 5000;
   CHECK_CLOSE(minkowski.Diss(Vector{0, 9, 1e200, 0, 0}, Vector(5)), 1e200);
   check::Dissimilarity(Hamming{}, x, y, [](auto& a, auto& b) {
@@ -90,6 +92,20 @@ TEST(EuclideanSearchSurvivesALargeOffset) {
                        [](auto& a, auto& b) { return std::sqrt(PowerSum(a, b, 2)); });
 }
 
+TEST(AProgressCallbackMaySearchToo) {
+  Random random(7);
+  const Sequence x = RandomVectors(16, 8, random), y = RandomVectors(200, 8, random);
+  const Sequence others = RandomVectors(16, 8, random);
+  const Table<Neighbour> expected = Nearest(Euclidean{}, x, y, 1, 1);
+  std::size_t calls = 0;
+  Monitor monitor([&](double /*done*/) { calls += Nearest(Euclidean{}, others, y, 1, 1).rows; });
+  monitor.Poll();
+  std::this_thread::sleep_for(Monitor::kInterval);
+  const Table<Neighbour> found = Nearest(Euclidean{}, x, y, 1, 1);
+  CHECK(calls > 0);
+  for (std::size_t i = 0; i < x.size(); ++i) CHECK(found(i, 0).index == expected(i, 0).index);
+}
+
 TEST(KernelsGiveTheWorkedValues) {
   const Sequence points{{1}, {3}};
   const auto expect = [&](const auto& kernel, double value) {
@@ -103,6 +119,12 @@ TEST(KernelsGiveTheWorkedValues) {
   expect(GTSKernel<Euclidean>{}, 1.0 / 3);
   expect(PolynomialKernel{}, 9);
   expect(HyperbolicTangentKernel(0.5, -1), std::tanh(0.5));
+  for (const double alpha : {1e-12, 0.009, 0.011}) {
+    const double value = Gram(HyperbolicTangentKernel(alpha, 0), points)(0, 1);
+    CHECK(std::abs(value / std::tanh(3 * alpha) - 1) < 1e-13);
+  }
+  expect(GTSKernel<Euclidean>(3), 1.0 / 9);
+  expect(GTSKernel<Euclidean>(2), 1.0 / 5);
   CHECK(Cosine{}.Sim(Vector{0, 0}, Vector{1, 2}) == 0);
   CHECK_THROWS(RBFKernel<Euclidean>(0));
   CHECK_THROWS(Complement<PolynomialKernel>{}.Diss(points[0], points[1]));
@@ -328,6 +350,21 @@ TEST(LevenshteinMatchesItsDefinition) {
   CHECK(measure.Align(kitten, sitting).edits.size() == 3);
   measure.SubstitutionSetup('k', 's', 0.25);
   CHECK(measure.Diss(kitten, sitting) == 2.25 && measure.Diss(sitting, kitten) == 3);
+}
+
+TEST(LevenshteinTakesOneLongPair) {
+  Random random(6);
+  std::vector<std::string> x{"", "ab", "", ""}, y(1);
+  for (int i = 0; i < 1100; ++i) y[0] += "abc"[random.Below(3)];
+  for (int i = 0; i < 70; ++i) x[2] += "abcd"[random.Below(4)];
+  for (const char symbol : y[0].substr(900)) x[3] += random.Chance(0.1) ? 'd' : symbol;
+  Levenshtein measure;
+  for (const double substitution : {1, 2}) {
+    measure.SubstitutionCost() = substitution;
+    const Table<double> distances = Pairwise(measure, x, y);
+    for (std::size_t i = 0; i < x.size(); ++i)
+      CHECK(distances(i, 0) == Edits(x[i], y[0], 1, 1, substitution));
+  }
 }
 
 TEST(DissimilarityMatrixReadsTablesAndRefusesOthers) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "spare/clustering/clusterer.hpp"
+#include "spare/representative/roster.hpp"
 
 namespace spare {
 
@@ -37,19 +38,22 @@ class MTBsas : public detail::Clusterer<MTBsas<Representative, NThreads>, Repres
     std::vector<Representative> models{modeller.Of(modeller.One(0))};
     std::vector<std::size_t> labels(count), waiting;
     std::size_t forced = 0;
+    detail::Roster roster(modeller);
+    roster.List(ListOf(models));
     const auto nearest = [&](std::size_t i) {
-      Checkpoint();
       progress.Advance();
-      return modeller.Nearest(ListOf(models), modeller.One(i))(0, 0);
+      return roster.Nearest(i);
     };
     const auto join = [&](std::size_t i, const Neighbour& cluster) {
       modeller.Feed(models[labels[i] = cluster.index], modeller.One(i));
+      roster.Changed(cluster.index);
     };
     for (std::size_t i = 1; i < count; ++i) {
       const Neighbour cluster = nearest(i);
       if (cluster.distance > theta_ && models.size() < most_) {
         labels[i] = models.size();
         models.push_back(modeller.Of(modeller.One(i)));
+        roster.List(ListOf(models));
         continue;
       }
       forced += cluster.distance > theta_ ? 1 : 0;

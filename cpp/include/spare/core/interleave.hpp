@@ -1,6 +1,6 @@
 #pragma once
 
-// Lays arrays side by side, one in each vector lane.
+// Moves values across vector lanes.
 
 #include <cstddef>
 #include <utility>
@@ -32,6 +32,15 @@ SPARE_INLINE void SwapBlocks(P (&square)[N], [[maybe_unused]] std::index_sequenc
   }
 }
 #endif
+
+/// Each lane moves up by one, and the first gets `value`.
+template <class T, std::size_t N>
+SPARE_INLINE Pack<T, N> ShiftedIn(const Pack<T, N>& lanes, T value) {
+  T moved[N] = {value};
+  SPARE_UNROLL
+  for (std::size_t lane = 1; lane < N; ++lane) moved[lane] = lanes[lane - 1];
+  return Pack<T, N>::Load(moved);
+}
 
 /// `out[i * stride + lane] = from[lane][i]` for each of P's lanes, and each i below `count`.
 template <class P, class T>

@@ -99,7 +99,7 @@ inline void FillMatrix(const Comparison& comparison, Indices rows, Indices colum
   const std::size_t stride = columns.size();
   const auto need = triangle ? detail::Need::kTriangle : detail::Need::kEveryPair;
   detail::Tiling(comparison, rows, columns, need).Run([&](const detail::Tile& tile) {
-    detail::TileValues values(tile);
+    const detail::TileValues values(tile);
     const Block block{tile.rows, tile.columns, values.data()};
     comparison.Fill(block);
     detail::RequireNumbers(block);

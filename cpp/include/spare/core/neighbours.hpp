@@ -118,7 +118,7 @@ class NeighbourHeaps {
   void Search(const Comparison& comparison, const Tile& tile) {
     const bool whole = tile.columns.size() == columns_;
     const std::vector<double> cutoffs = whole ? std::vector<double>() : Cutoffs(tile);
-    TileValues values(tile);
+    const TileValues values(tile);
     std::optional<std::vector<Cell>> written;
     const Block block{tile.rows,      tile.columns, values.data(), whole ? nullptr : cutoffs.data(),
                       table_.columns, &written};
@@ -212,7 +212,7 @@ inline void ForEachWithin(const Comparison& comparison, double radius,
   std::mutex mutex;
   const Need need = comparison.Symmetric() ? Need::kTriangle : Need::kEveryPair;
   Tiling(comparison, rows, columns, need).Run([&](const Tile& tile) {
-    TileValues values(tile);
+    const TileValues values(tile);
     const std::vector<double> cutoffs(tile.rows.size(), radius);
     std::optional<std::vector<Cell>> written;
     const Block block{tile.rows, tile.columns, values.data(), cutoffs.data(), 0, &written};

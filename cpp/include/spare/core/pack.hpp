@@ -4,10 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
-#include <new>
 #include <type_traits>
 
+#include "spare/core/scratch.hpp"
 #include "spare/core/simd.hpp"
 
 #ifdef SPARE_X86
@@ -326,6 +325,18 @@ SPARE_INLINE Pack<T, N> Abs(const Pack<T, N>& a) {
   }
 }
 
+/// Replaces values by `map(a vector of them)`. The last few go through a whole vector too, so that
+/// a result does not depend on its place.
+template <class Map>
+void MapLanes(double* values, std::size_t count, const Map& map) {
+  Dispatch([=](auto lanes) SPARE_KERNEL {
+    using P = Reals<lanes.value>;
+    std::size_t i = 0;
+    for (; i + lanes <= count; i += lanes) map(P::Load(values + i)).Store(values + i);
+    if (i < count) map(P::LoadFirst(count - i, values + i)).StoreFirst(count - i, values + i);
+  });
+}
+
 /// The position of the lowest set bit, of which there must be one.
 SPARE_INLINE std::size_t LowestBit(std::uint64_t bits) {
 #ifdef __GNUC__
@@ -342,29 +353,5 @@ SPARE_INLINE void Prefetch([[maybe_unused]] const void* address) {
   __builtin_prefetch(address);
 #endif
 }
-
-/// Uninitialised scratch memory that starts on a cache line and only ever grows.
-template <class T>
-class Scratch {
- public:
-  /// Room for `count` elements. Earlier contents are lost if it has to grow.
-  T* Reserve(std::size_t count) {
-    if (count > capacity_ || !memory_) {
-      memory_.reset(static_cast<T*>(::operator new(count * sizeof(T), kAlignment)));
-      capacity_ = count;
-    }
-    return memory_.get();
-  }
-  T* data() const { return memory_.get(); }
-
- private:
-  static constexpr std::align_val_t kAlignment{64};
-  struct Free {
-    void operator()(T* memory) const { ::operator delete(memory, kAlignment); }
-  };
-
-  std::unique_ptr<T, Free> memory_;
-  std::size_t capacity_ = 0;
-};
 
 }  // namespace spare::detail

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <initializer_list>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -111,6 +114,32 @@ class SwitchParameter {
 };
 
 using StringSwitch = SwitchParameter<std::string>;
+
+/// A whole number that may be unset: assign a number, or `std::nullopt`.
+class OptionalNatural {
+ public:
+  explicit OptionalNatural(const char* name) : value_(name, 0, 0) {}
+
+  template <class U, class = std::enable_if_t<std::is_arithmetic_v<U>>>
+  OptionalNatural& operator=(U value) {
+    value_ = value;
+    set_ = true;
+    return *this;
+  }
+  OptionalNatural& operator=(std::nullopt_t /*unset*/) {
+    set_ = false;
+    return *this;
+  }
+
+  std::optional<std::size_t> Value() const {
+    return set_ ? std::optional<std::size_t>(value_.Value()) : std::nullopt;
+  }
+  auto Parameters() const { return std::tie(value_, set_); }
+
+ private:
+  NaturalParameter value_;
+  bool set_ = false;
+};
 
 namespace detail {
 

@@ -15,7 +15,6 @@
 #include "spare/core/errors.hpp"
 #include "spare/core/monitor.hpp"
 #include "spare/core/sample_list.hpp"
-#include "spare/core/simd.hpp"
 #include "spare/core/types.hpp"
 
 namespace spare {
@@ -195,15 +194,6 @@ class MappedSet final : public PreparedSet {
   Prepared inner_;
   Map map_;
 };
-
-template <class Function>
-Prepared MapValues(Prepared inner, Function function) {
-  return std::make_shared<MappedSet>(std::move(inner), [function](Span<double> values) {
-    Dispatch([=](auto /*lanes*/) SPARE_KERNEL {
-      for (double& value : values) value = function(value);
-    });
-  });
-}
 
 template <class M, class T>
 using PrepareDissCall = decltype(Some<M>().PrepareDiss(Some<SampleList<T>>()));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
-#include <deque>
 #include <iterator>
 #include <memory>
 #include <type_traits>
@@ -21,18 +21,20 @@ class SampleList {
   SampleList() : SampleList(std::make_shared<Store>()) {}
 
   /// The list of what `visit(add)` passes to `add`: lvalues are borrowed, temporaries kept.
-  /// `owner` is kept alive with the list.
+  /// `owner` is kept alive with the list. `expected` samples get their room at once.
   template <class Visit>
-  static SampleList Collect(const Visit& visit, std::shared_ptr<const void> owner = nullptr) {
+  static SampleList Collect(const Visit& visit, std::shared_ptr<const void> owner = nullptr,
+                            std::size_t expected = 0) {
     auto store = std::make_shared<Store>();
     store->owner = std::move(owner);
+    store->samples.reserve(expected);
     visit([&](auto&& sample) {
       using Given = decltype(sample);
       if constexpr (std::is_lvalue_reference_v<Given> && std::is_same_v<std::decay_t<Given>, T>) {
         store->samples.push_back(std::addressof(sample));
       } else {
-        if (!store->made) store->made = std::make_unique<std::deque<T>>();
-        store->samples.push_back(&store->made->emplace_back(std::forward<Given>(sample)));
+        store->samples.push_back(
+            &store->Room().emplace_back(Made{T(std::forward<Given>(sample))}).sample);
       }
     });
     return SampleList(std::move(store));
@@ -60,8 +62,8 @@ class SampleList {
 
   /// `Collect` for samples that may point into this list's.
   template <class U, class Visit>
-  SampleList<U> Derive(const Visit& visit) const {
-    return SampleList<U>::Collect(visit, store_);
+  SampleList<U> Derive(const Visit& visit, std::size_t expected = 0) const {
+    return SampleList<U>::Collect(visit, store_, expected);
   }
 
   SampleList Select(Indices positions) const {
@@ -72,16 +74,28 @@ class SampleList {
 
   template <class Function>
   auto Map(const Function& function) const {
-    return Derive<std::decay_t<std::invoke_result_t<Function, const T&>>>([&](const auto& add) {
-      for (std::size_t i = 0; i < size_; ++i) add(function((*this)[i]));
-    });
+    return Derive<std::decay_t<std::invoke_result_t<Function, const T&>>>(
+        [&](const auto& add) {
+          for (std::size_t i = 0; i < size_; ++i) add(function((*this)[i]));
+        },
+        size_);
   }
 
  private:
+  struct Made {
+    T sample;
+  };
+
   struct Store {
     std::vector<const T*> samples;
-    std::unique_ptr<std::deque<T>> made;
+    std::vector<std::vector<Made>> made;  ///< Parts that never grow, so their samples stay put.
     std::shared_ptr<const void> owner;
+
+    std::vector<Made>& Room() {
+      if (made.empty() || made.back().size() == made.back().capacity())
+        made.emplace_back().reserve(std::clamp<std::size_t>(8 * samples.size(), 16, 4096));
+      return made.back();
+    }
   };
 
   explicit SampleList(std::shared_ptr<const Store> store)

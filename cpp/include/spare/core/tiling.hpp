@@ -13,6 +13,7 @@
 #include "spare/core/parallel.hpp"
 #include "spare/core/prepared.hpp"
 #include "spare/core/range.hpp"
+#include "spare/core/scratch.hpp"
 
 namespace spare::detail {
 
@@ -159,26 +160,17 @@ class Tiling {
   Fail("The measure gave NaN for samples ", row, " and ", column);
 }
 
-/// Room for one tile's values. Each thread keeps its last buffer, to spare the page faults.
+/// Room for one tile's values.
 class TileValues {
  public:
-  explicit TileValues(const Tile& tile) : buffer_(std::move(Spare())) {
-    const std::size_t size = tile.rows.size() * tile.columns.size();
-    if (buffer_.size() < size) buffer_.resize(size);
-  }
-  TileValues(const TileValues&) = delete;
-  TileValues& operator=(const TileValues&) = delete;
-  ~TileValues() { Spare() = std::move(buffer_); }
+  explicit TileValues(const Tile& tile)
+      : values_(memory_.Reserve(tile.rows.size() * tile.columns.size())) {}
 
-  double* data() { return buffer_.data(); }
+  double* data() const { return values_; }
 
  private:
-  static std::vector<double>& Spare() {
-    thread_local std::vector<double> spare;
-    return spare;
-  }
-
-  std::vector<double> buffer_;
+  Borrowed<double, TileValues> memory_;
+  double* values_;
 };
 
 }  // namespace spare::detail

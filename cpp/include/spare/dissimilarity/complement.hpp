@@ -9,6 +9,7 @@
 
 #include "spare/core/parameters.hpp"
 #include "spare/core/prepared.hpp"
+#include "spare/core/simd.hpp"
 
 namespace spare {
 

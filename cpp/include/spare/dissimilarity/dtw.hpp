@@ -16,32 +16,6 @@
 
 namespace spare {
 
-/// A whole number that may be unset: assign a number, or `std::nullopt`.
-class OptionalNatural {
- public:
-  explicit OptionalNatural(const char* name) : value_(name, 0, 0) {}
-
-  template <class U, class = std::enable_if_t<std::is_arithmetic_v<U>>>
-  OptionalNatural& operator=(U value) {
-    value_ = value;
-    set_ = true;
-    return *this;
-  }
-  OptionalNatural& operator=(std::nullopt_t /*unset*/) {
-    set_ = false;
-    return *this;
-  }
-
-  std::optional<std::size_t> Value() const {
-    return set_ ? std::optional<std::size_t>(value_.Value()) : std::nullopt;
-  }
-  auto Parameters() const { return std::tie(value_, set_); }
-
- private:
-  NaturalParameter value_;
-  bool set_ = false;
-};
-
 struct WarpingPath {
   RealType cost = 0;                                      ///< As `Diss` gives it.
   std::vector<std::pair<std::size_t, std::size_t>> path;  ///< The matched positions, in order.

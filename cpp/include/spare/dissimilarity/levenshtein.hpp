@@ -101,8 +101,8 @@ class Levenshtein {
   static constexpr std::size_t kWorthPreparing = 500;
 
   double Scaled(double distance, std::size_t m, std::size_t n) const {
-    if (!detail::IsOn(costs_.normalization) || m + n == 0) return distance;
-    return distance / static_cast<double>(std::max(m, n));
+    return detail::IsOn(costs_.normalization) ? detail::EditCosts::Normalised(distance, m, n)
+                                              : distance;
   }
 
   /// Unit costs and a pattern of one word, without allocating.

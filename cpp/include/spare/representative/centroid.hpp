@@ -8,6 +8,7 @@
 
 #include "spare/representative/modeller.hpp"
 #include "spare/representative/vector_model.hpp"
+#include "spare/vector/vector_set.hpp"
 
 namespace spare {
 namespace detail {
@@ -31,8 +32,8 @@ inline void AddRows(const VectorRows& rows, Indices chosen, Span<double> sums) {
         sums[d] = sum;
       }
     };
-    constexpr std::integral_constant<std::size_t, 8>
-        kAtOnce;  // rows lie far apart, and their loads should overlap
+    // Rows lie far apart, and their loads should overlap.
+    constexpr std::integral_constant<std::size_t, 8> kAtOnce;
     std::size_t first = 0;
     for (; first + kAtOnce <= chosen.size(); first += kAtOnce) add(kAtOnce, first);
     for (; first < chosen.size(); ++first) add(std::integral_constant<std::size_t, 1>{}, first);
@@ -83,7 +84,6 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
    public:
     Batch(const Centroid& prototype, const SampleList<T>& samples)
         : agent_(prototype.agent_),
-          plain_(prototype, samples),
           rows_(std::make_shared<detail::VectorRows>(samples)),
           probes_(Prepare(detail::RowsOf(rows_))) {}
 
@@ -91,17 +91,21 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
       if (members.empty()) return;
       model.Add({(*rows_)[members[0]], rows_->Dimension()});
       model.count_ += members.size() - 1;
-      detail::AddRows(*rows_, members.Slice(1, members.size()), model.parts_[1]);
+      if (members.size() > 1)
+        detail::AddRows(*rows_, members.Slice(1, members.size()), model.parts_[1]);
       model.Average();
     }
 
-    detail::Probe Against(const SampleList<Centroid>& models, std::size_t rows) const {
-      if (rows == 1) return plain_.Against(models, rows);
-      const auto means = models.Map([](const Centroid& model) {
-        model.RequireUpdated();
-        return Row(model.getRepresentativeSample());
-      });
-      return {probes_.From(Prepare(means)), detail::AllIndices(models.size())};
+    detail::Probe Against(const SampleList<Centroid>& models, std::size_t /*rows*/) const {
+      return {probes_.From(Prepare(models.Map(&PointOf))), detail::AllIndices(models.size())};
+    }
+
+    const detail::VectorSet* Vectors() const {
+      return dynamic_cast<const detail::VectorSet*>(probes_.Samples().get());
+    }
+    static Span<const double> PointOf(const Centroid& model) {
+      model.RequireUpdated();
+      return model.getRepresentativeSample();
     }
 
    private:
@@ -117,7 +121,6 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
     }
 
     Dissimilarity agent_;
-    detail::PlainBatch<Centroid, T> plain_;
     std::shared_ptr<const detail::VectorRows> rows_;
     detail::ExemplarProbes probes_;
   };

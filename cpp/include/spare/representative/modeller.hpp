@@ -133,6 +133,7 @@ class Modeller {
   }
 
   const SampleList<T>& Samples() const { return samples_; }
+  const auto& Batch() const { return batch_; }
   Indices All() const { return all_; }
   Indices One(std::size_t sample) const { return All().Slice(sample, 1); }
 

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "spare/core/interleave.hpp"
 #include "spare/core/monitor.hpp"
 #include "spare/core/pack.hpp"
 #include "spare/core/split.hpp"
@@ -78,19 +79,21 @@ class PatternLanes {
   /// Symbols are below `alphabet`.
   explicit PatternLanes(std::size_t alphabet) : lines_(alphabet) {}
 
-  /// `width` is the number of lanes, which may exceed that of the patterns.
-  void Lay(Span<const Text> patterns, std::size_t width) {
+  /// `width` is the number of lanes, which may exceed that of the patterns. The number of words is
+  /// a multiple of `stripes`.
+  void Lay(Span<const Text> patterns, std::size_t width, std::size_t stripes = 1) {
     for (const Code symbol : symbols_) lines_[symbol] = 0;
     symbols_.clear();
-    words_ = 1;
+    longest_ = 0;
     for (const Text pattern : patterns) {
-      words_ = std::max(words_, DivideUp(pattern.size(), kBits));
+      longest_ = std::max(longest_, pattern.size());
       for (const Code symbol : pattern) {
         if (lines_[symbol] != 0) continue;
         symbols_.push_back(symbol);
         lines_[symbol] = static_cast<Code>(symbols_.size());
       }
     }
+    words_ = RoundUp(DivideUp(std::max<std::size_t>(longest_, 1), kBits), stripes);
     // Line 0 is for symbols that no pattern has, and the last marks the patterns' positions.
     const std::size_t line = words_ * width;
     Word* masks = masks_.Reserve((symbols_.size() + 2) * line);
@@ -123,6 +126,45 @@ class PatternLanes {
     pacer_.Worked(text.size() * words_ * Vectors);
   }
 
+  /// The distance from a text to the one pattern laid, in words that are a multiple of P's lanes.
+  /// Each lane takes a stripe of the words, one symbol behind the lane before it.
+  template <template <class> class Column, class P>
+  SPARE_INLINE double CompareStriped(Text text) {
+    constexpr std::size_t W = P::kLanes;
+    if (text.empty()) return static_cast<double>(longest_);
+    const std::size_t stripe = words_ / W;
+    Word* ups = state_.Reserve(4 * words_);
+    Word* downs = ups + words_;
+    Word* matches = downs + words_;
+    std::fill_n(ups, 2 * words_, Word{0});
+    P plus[1] = {}, minus[1] = {};
+    const Word* from[W];
+    std::fill_n(from, W, masks_.data());
+    const auto gather = [&](std::size_t t) SPARE_KERNEL {
+      SPARE_UNROLL
+      for (std::size_t lane = W - 1; lane > 0; --lane) from[lane] = from[lane - 1] + stripe;
+      from[0] = masks_.data() + (t < text.size() ? lines_[text[t]] * words_ : 0);
+      Interleave<P>(from, stripe, matches + t % 2 * words_, W);
+    };
+    gather(0);
+    Word change = 0;
+    for (std::size_t t = 0; t + 1 < text.size() + W; ++t) {
+      for (std::size_t at = t; t < W && at < words_; at += W) ups[at] = ~Word{0}, downs[at] = 0;
+      gather(t + 1);  // a step ahead, so that its stores have landed when they are loaded
+      plus[0] = ShiftedIn(plus[0], Word{1});
+      minus[0] = ShiftedIn(minus[0], Word{0});
+      AdvanceWords<Column<P>>(matches + t % 2 * words_, words_, ups, downs, plus, minus);
+      pacer_.Worked(words_);
+      if (t + 1 < text.size()) continue;
+      const std::size_t ended = t + 1 - text.size();
+      for (std::size_t i = 0; i < stripe; ++i)
+        change += Change(Column<Pack<Word, 1>>{{ups[i * W + ended]}, {downs[i * W + ended]}},
+                         words_, ended * stripe + i)
+                      .raw;
+    }
+    return static_cast<double>(text.size() + change);
+  }
+
  private:
   template <class Column>
   SPARE_INLINE auto Change(const Column& column, std::size_t line, std::size_t at) const {
@@ -149,6 +191,24 @@ class PatternLanes {
       Change(columns[v], kWidth, v * P::kLanes).Store(changes + v * P::kLanes);
   }
 
+  /// Takes a column of several words to the next.
+  template <class Column, class P, std::size_t Vectors>
+  SPARE_INLINE static void AdvanceWords(const Word* masks, std::size_t line, Word* ups, Word* downs,
+                                        P (&plus)[Vectors], P (&minus)[Vectors]) {
+    for (std::size_t word = 0; word < line; word += Vectors * P::kLanes) {
+      SPARE_UNROLL
+      for (std::size_t v = 0; v < Vectors; ++v) {
+        const std::size_t at = word + v * P::kLanes;
+        Column column{P::Load(ups + at), P::Load(downs + at)};
+        column.Advance(P::Load(masks + at), plus[v], minus[v]);
+        column.up.Store(ups + at);
+        column.down.Store(downs + at);
+        plus[v] = plus[v] >> 63U;
+        minus[v] = minus[v] >> 63U;
+      }
+    }
+  }
+
   template <class Column, class P, std::size_t Vectors>
   SPARE_INLINE void ManyWords(Text text, Word* changes) {
     constexpr std::size_t kWidth = Vectors * P::kLanes;
@@ -162,18 +222,7 @@ class PatternLanes {
       P plus[Vectors], minus[Vectors] = {};
       SPARE_UNROLL
       for (std::size_t v = 0; v < Vectors; ++v) plus[v] = P::All(1);
-      for (std::size_t word = 0; word < line; word += kWidth) {
-        SPARE_UNROLL
-        for (std::size_t v = 0; v < Vectors; ++v) {
-          const std::size_t at = word + v * P::kLanes;
-          Column column{P::Load(ups + at), P::Load(downs + at)};
-          column.Advance(P::Load(masks + at), plus[v], minus[v]);
-          column.up.Store(ups + at);
-          column.down.Store(downs + at);
-          plus[v] = plus[v] >> 63U;
-          minus[v] = minus[v] >> 63U;
-        }
-      }
+      AdvanceWords<Column>(masks, line, ups, downs, plus, minus);
       pacer_.Worked(line);
     }
     for (std::size_t lane = 0; lane < kWidth; lane += P::kLanes) {
@@ -185,7 +234,7 @@ class PatternLanes {
   }
 
   std::vector<Code> lines_, symbols_;
-  std::size_t words_ = 1;
+  std::size_t longest_ = 0, words_ = 1;
   Scratch<Word> masks_, state_;
   Pacer pacer_;
 };

@@ -45,6 +45,11 @@ struct EditCosts {
     return deletions * deletion + (edits - deletions) * insertion;
   }
 
+  /// A distance between sequences of lengths m and n, as the normalised form gives it.
+  static double Normalised(double distance, std::size_t m, std::size_t n) {
+    return distance / static_cast<double>(std::max<std::size_t>({m, n, 1}));
+  }
+
   bool Symmetric() const {
     return insertion.Value() == deletion &&
            std::all_of(pairs.begin(), pairs.end(), [&](const auto& pair) {

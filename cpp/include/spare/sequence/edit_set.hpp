@@ -57,6 +57,7 @@ class EditBlock {
 
  private:
   static constexpr std::size_t kVectors = 4;  // independent chains hide the latency of each
+  static constexpr std::size_t kLeastStriped = 320;
   static constexpr std::size_t kFewRows = 2;
   static constexpr std::size_t kMostMaskBytes = std::size_t{1} << 27U;
 
@@ -138,7 +139,10 @@ class EditBlock {
     if (std::min(alphabet_, count * longest) * longest * count / 8 > kMostMaskBytes) count = 1;
     const Group group = GroupAt(first, count);
     PatternLanes<Word> patterns(alphabet_);
-    if (count == 1) {
+    if (kWidest && count == 1 && group.longest >= kLeastStriped) {
+      if constexpr (kWidest)
+        Dispatch([&](auto width) SPARE_KERNEL { Striped<Column, width.value>(group, patterns); });
+    } else if (count == 1) {
       Bits<Column, Pack<Word, 1>, 1>(group, patterns);
     } else {
       Dispatch([&](auto width) SPARE_KERNEL {
@@ -163,6 +167,16 @@ class EditBlock {
       patterns.template Compare<Column, P, Vectors>(
           rows_[r], plain ? block_.Row(r) + group.first : distances);
       if (!plain) WriteEdits(r, group, distances);
+    }
+  }
+
+  template <template <class> class Column, std::size_t W>
+  SPARE_INLINE void Striped(const Group& group, PatternLanes<std::uint64_t>& pattern) {
+    pattern.Lay(group.texts, 1, W);
+    for (std::size_t r = 0; r < rows_.size(); ++r) {
+      if (Skips(r, group)) continue;
+      double edits = pattern.CompareStriped<Column, Pack<std::uint64_t, W>>(rows_[r]);
+      WriteEdits(r, group, &edits);
     }
   }
 
@@ -208,8 +222,7 @@ class EditBlock {
   }
 
   SPARE_INLINE double Scaled(double distance, std::size_t m, std::size_t n) const {
-    return normalised_ ? distance / static_cast<double>(std::max<std::size_t>({m, n, 1}))
-                       : distance;
+    return normalised_ ? EditCosts::Normalised(distance, m, n) : distance;
   }
 
   SPARE_INLINE void WriteEdits(std::size_t r, const Group& group, double* edits) const {

@@ -210,15 +210,6 @@ class SeriesWarp {
     return line[(stripes[used - 1].length - 1) * W + used - 1];
   }
 
-  /// Each lane moves up by one, and the first gets `value`.
-  template <std::size_t W>
-  SPARE_INLINE static Reals<W> ShiftedIn(const Reals<W>& lanes, double value) {
-    double moved[W] = {value};
-    SPARE_UNROLL
-    for (std::size_t lane = 1; lane < W; ++lane) moved[lane] = lanes[lane - 1];
-    return Reals<W>::Load(moved);
-  }
-
   StepCost cost_;
   bool boxes_;
   std::size_t values_;

@@ -22,7 +22,8 @@ namespace detail {
 template <class D>
 using ForKernelCall = decltype(Some<D>().ForKernel());
 
-/// `Shape` has `At(d, parameter)`, or `Decay(d, parameter)` if the kernel is exp(-Decay).
+/// `Shape` has `Map(distances, parameter)`, which works in place, or `Decay(d, parameter)` if the
+/// kernel is exp(-Decay).
 template <class Dissimilarity, class Shape>
 class DistanceKernel {
   template <class S>
@@ -36,11 +37,12 @@ class DistanceKernel {
 
   template <class T, class = std::enable_if_t<kIsDissimilarity<Dissimilarity, T>>>
   RealType Sim(const T& a, const T& b) const {
-    const double distance = Agent().Diss(a, b);
+    double distance = Agent().Diss(a, b);
     if constexpr (kCompiles<DecayCall, Shape>) {
       return std::exp(-Shape::Decay(distance, parameter_));
     } else {
-      return Shape::At(distance, parameter_);
+      Shape::Map({&distance, 1}, parameter_);
+      return distance;
     }
   }
 
@@ -72,7 +74,7 @@ class DistanceKernel {
         });
         ExpOfNegatives(values);
       } else {
-        for (double& value : values) value = Shape::At(value, parameter);
+        Shape::Map(values, parameter);
       }
     });
   }
@@ -103,11 +105,22 @@ struct LaplacianShape {
 };
 struct RationalQuadraticShape {
   static constexpr const char* kParameter = "RationalQuadraticKernel: sigma";
-  static double At(double d, double sigma) { return sigma / (d * d + sigma); }
+  static void Map(Span<double> values, double sigma) {
+    MapLanes(values.data(), values.size(), [=](const auto& d) SPARE_KERNEL {
+      const auto all = d.All(sigma);
+      return all / MulAdd(d, d, all);
+    });
+  }
 };
 struct GtsShape {
   static constexpr const char* kParameter = "GTSKernel: the degree";
-  static double At(double d, double degree) { return 1 / (1 + std::pow(d, degree)); }
+  static void Map(Span<double> values, double degree) {
+    if (degree == 2) return RationalQuadraticShape::Map(values, 1);
+    if (degree != 1)
+      for (double& d : values) d = std::pow(d, degree);
+    MapLanes(values.data(), values.size(),
+             [](const auto& power) SPARE_KERNEL { return power.All(1) / (power + 1); });
+  }
 };
 
 }  // namespace detail

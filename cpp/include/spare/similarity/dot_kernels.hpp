@@ -17,23 +17,25 @@
 namespace spare {
 namespace detail {
 
-/// `Derived::OfProduct(dot product)`.
+/// `Derived::Map(dot products)` works in place.
 template <class Derived>
 class DotKernel {
  public:
   template <class A, class B, class = IfVectors<A, B>>
   RealType Sim(const A& a, const B& b) const {
-    return static_cast<const Derived&>(*this).OfProduct(Evaluate({Terms::kProducts}, a, b));
+    double value = Evaluate({Terms::kProducts}, a, b);
+    static_cast<const Derived&>(*this).Map({&value, 1});
+    return value;
   }
 
   static bool Symmetric() { return true; }
 
   template <class T>
   Prepared PrepareSim(const SampleList<T>& samples) const {
-    const auto map = [kernel = static_cast<const Derived&>(*this)](double product) {
-      return kernel.OfProduct(product);
+    const auto map = [kernel = static_cast<const Derived&>(*this)](Span<double> products) {
+      kernel.Map(products);
     };
-    return MapValues(PrepareVectors(samples, {Terms::kProducts}), map);
+    return std::make_shared<MappedSet>(PrepareVectors(samples, {Terms::kProducts}), map);
   }
 };
 
@@ -44,7 +46,7 @@ class Cosine {
  public:
   template <class A, class B, class = detail::IfVectors<A, B>>
   RealType Sim(const A& a, const B& b) const {
-    return Clamped(detail::Evaluate({detail::Terms::kProducts}, Unit(a), Unit(b)));
+    return std::clamp(detail::Evaluate({detail::Terms::kProducts}, Unit(a), Unit(b)), -1.0, 1.0);
   }
 
   static bool Symmetric() { return true; }
@@ -52,13 +54,15 @@ class Cosine {
   template <class T>
   Prepared PrepareSim(const SampleList<T>& samples) const {
     const auto units = detail::RowsOf(samples).Map(&Unit<Span<const double>>);
-    return detail::MapValues(detail::PrepareVectors(units, {detail::Terms::kProducts}),
-                             [](double value) { return Clamped(value); });
+    const auto clamp = [](Span<double> values) {
+      detail::MapLanes(values.data(), values.size(),
+                       [](const auto& x) SPARE_KERNEL { return Min(Max(x, x.All(-1)), x.All(1)); });
+    };
+    return std::make_shared<detail::MappedSet>(
+        detail::PrepareVectors(units, {detail::Terms::kProducts}), clamp);
   }
 
  private:
-  static double Clamped(double value) { return std::clamp(value, -1.0, 1.0); }
-
   template <class T>
   static std::vector<double> Unit(const T& vector) {
     std::vector<double> unit = detail::ToReals(detail::AsVector(vector));
@@ -80,17 +84,26 @@ class PolynomialKernel : public detail::DotKernel<PolynomialKernel> {
   SPARE_ACCESSOR(D, degree_)
   auto Parameters() const { return std::tie(offset_, degree_); }
 
-  double OfProduct(double product) const {
-    const double base = product + offset_;
-    if (degree_ == 1) return base;
-    if (degree_ == 2) return base * base;
-    if (degree_ == 3) return base * base * base;
-    if (base < 0 && degree_ != std::floor(degree_))
-      detail::Fail("PolynomialKernel: ", base, " has no power of degree ", degree_.Value());
-    return std::pow(base, degree_);
+ private:
+  friend DotKernel;
+
+  void Map(Span<double> products) const {
+    const double offset = offset_, degree = degree_;
+    if (degree == 1 || degree == 2 || degree == 3) {
+      return detail::MapLanes(
+          products.data(), products.size(), [=](const auto& product) SPARE_KERNEL {
+            const auto base = product + offset;
+            return degree == 1 ? base * 1 : degree == 2 ? base * base : base * base * base;
+          });
+    }
+    for (double& value : products) {
+      const double base = value + offset;
+      if (base < 0 && degree != std::floor(degree))
+        detail::Fail("PolynomialKernel: ", base, " has no power of degree ", degree);
+      value = std::pow(base, degree);
+    }
   }
 
- private:
   RealParameter offset_ = detail::NonNegative("PolynomialKernel: the offset", 0);
   RealParameter degree_ = detail::NonNegative("PolynomialKernel: the degree", 2);
 };
@@ -105,28 +118,25 @@ class HyperbolicTangentKernel : public detail::DotKernel<HyperbolicTangentKernel
   SPARE_ACCESSOR(Beta, beta_)
   auto Parameters() const { return std::tie(alpha_, beta_); }
 
-  double OfProduct(double product) const { return std::tanh(alpha_ * product + beta_); }
+ private:
+  friend DotKernel;
 
-  template <class T>
-  Prepared PrepareSim(const SampleList<T>& samples) const {
-    const auto map = [alpha = alpha_.Value(), beta = beta_.Value()](Span<double> values) {
-      detail::Dispatch([=](auto lanes) SPARE_KERNEL {
-        using Reals = detail::Reals<lanes.value>;
-        for (std::size_t i = 0; i < values.size(); i += lanes) {
-          const auto x = Reals::LoadFirst(values.size() - i, &values[i]) * alpha + beta;
-          // (1 - e) / (1 + e) for e = exp(-2|x|), with the sign bit of x.
-          const auto e = detail::HalvingPower(Abs(x) * (2 / detail::kLn2));
-          const auto size = detail::BitCast<std::uint64_t>((Reals::All(1) - e) / (e + 1));
-          const auto sign = detail::BitCast<std::uint64_t>(x) & (std::uint64_t{1} << 63U);
-          detail::BitCast<double>(size | sign).StoreFirst(values.size() - i, &values[i]);
-        }
-      });
-    };
-    const auto products = detail::PrepareVectors(samples, {detail::Terms::kProducts});
-    return std::make_shared<detail::MappedSet>(products, map);
+  void Map(Span<double> products) const {
+    const double alpha = alpha_, beta = beta_;
+    detail::MapLanes(products.data(), products.size(), [=](const auto& product) SPARE_KERNEL {
+      const auto x = MulAdd(product, product.All(alpha), product.All(beta));
+      // (1 - e) / (1 + e) for e = exp(-2|x|), with the sign bit of x.
+      const auto e = detail::HalvingPower(Abs(x) * (2 / detail::kLn2));
+      const auto size = detail::BitCast<std::uint64_t>((e.All(1) - e) / (e + 1));
+      const auto sign = detail::BitCast<std::uint64_t>(x) & (std::uint64_t{1} << 63U);
+      // That loses digits near 0, where the Taylor series keeps them.
+      auto series = x.All(62.0 / 2835);
+      for (const double term : {-17.0 / 315, 2.0 / 15, -1.0 / 3, 1.0})
+        series = MulAdd(series, x * x, x.All(term));
+      return IfLess(x.All(0.03), Abs(x), detail::BitCast<double>(size | sign), series * x);
+    });
   }
 
- private:
   RealParameter alpha_ = detail::Positive("HyperbolicTangentKernel: alpha", 2);
   RealParameter beta_ = detail::Finite("HyperbolicTangentKernel: beta", 1);
 };

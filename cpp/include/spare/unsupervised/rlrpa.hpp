@@ -3,8 +3,9 @@
 #include <cstddef>
 #include <list>
 #include <utility>
+#include <vector>
 
-#include "spare/representative/modeller.hpp"
+#include "spare/representative/roster.hpp"
 
 namespace spare {
 
@@ -45,24 +46,39 @@ class Rlrpa {
   void Learn(It first, It last) {
     const detail::Modeller modeller(prototype_, ListOf(first, last));
     const detail::Progress progress(modeller.All().size());
+    detail::Roster roster(modeller);
+    std::vector<Receptor*> listed;
+    const auto list = [&] {
+      roster.List(Models());
+      listed.clear();
+      for (Receptor& receptor : receptors_) listed.push_back(&receptor);
+    };
+    const auto found = [&](std::size_t i) {
+      receptors_.emplace_front(sigma_, modeller.Of(modeller.One(i)));
+      list();
+    };
+    list();
+    const double kept = 1 - beta_, epsilon = epsilon_;
     for (const std::size_t i : modeller.All()) {
+      progress.Advance();
       if (receptors_.empty()) {
-        receptors_.emplace_front(sigma_, modeller.Of(modeller.One(i)));
+        found(i);
         continue;
       }
-      const Neighbour nearest = modeller.Nearest(Models(), modeller.One(i))(0, 0);
+      const Neighbour nearest = roster.Nearest(i);
       if (nearest.distance <= theta_) {
-        auto& [strength, model] =
-            *std::next(receptors_.begin(), static_cast<std::ptrdiff_t>(nearest.index));
+        auto& [strength, model] = *listed[nearest.index];
         modeller.Feed(model, modeller.One(i));
+        roster.Changed(nearest.index);
         strength += alpha_ * (1 - strength);
       } else if (receptors_.size() < most_) {
-        receptors_.emplace_front(sigma_, modeller.Of(modeller.One(i)));
+        found(i);
       }
-      for (Receptor& receptor : receptors_) receptor.first *= 1 - beta_;
-      receptors_.remove_if([&](const Receptor& receptor) { return receptor.first < epsilon_; });
-      progress.Advance();
-      Checkpoint();
+      bool deaths = false;
+      for (Receptor* receptor : listed) deaths |= (receptor->first *= kept) < epsilon;
+      if (!deaths) continue;
+      receptors_.remove_if([=](const Receptor& receptor) { return receptor.first < epsilon; });
+      list();
     }
   }
 

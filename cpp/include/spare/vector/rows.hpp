@@ -77,7 +77,7 @@ inline SampleList<Span<const double>> RowsOf(const std::shared_ptr<const VectorR
     for (std::size_t i = 0; i < rows->Size(); ++i)
       add(Span<const double>((*rows)[i], rows->Dimension()));
   };
-  return SampleList<Span<const double>>::Collect(visit, rows);
+  return SampleList<Span<const double>>::Collect(visit, rows, rows->Size());
 }
 
 /// The same, of any vectors once they are checked.

@@ -66,8 +66,8 @@ class Shortlister {
     for (std::size_t r = 0; r < height; ++r)
       rowNorms[r] = Narrow<W>(rows_, block_.rows, r, left.data() + r * stride);
 
-    Scratch<float>& spare = SpareProducts();
-    float* products = spare.Reserve(height * width);
+    Borrowed<float, Shortlister> memory;
+    float* products = memory.Reserve(height * width);
     const auto add = [](const auto& total, const auto& a, const auto& b, std::size_t)
                          SPARE_KERNEL { return MulAdd(a, b, total); };
     for (std::size_t first = 0; first < block_.columns.size(); first += kWidth) {
@@ -92,11 +92,6 @@ class Shortlister {
   }
 
  private:
-  static Scratch<float>& SpareProducts() {
-    thread_local Scratch<float> spare;
-    return spare;
-  }
-
   /// Writes the i-th chosen vector centred, scaled and rounded, and returns its squared norm; NaN,
   /// which fails every test for exclusion, if single precision cannot hold the products.
   template <std::size_t W>

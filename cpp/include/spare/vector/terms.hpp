@@ -33,8 +33,6 @@ using FormulaCall = decltype(Some<D>().Formula());
 
 template <Terms Kind, bool Weighted>
 struct Term {
-  static constexpr bool kWeighted = Weighted;
-
   /// The total with one more coordinate. `weights` is read only if `Weighted`.
   template <bool Fused = false, class P>
   SPARE_INLINE static P Add(const P& total, const P& a, const P& b, const double* weights,
@@ -52,7 +50,11 @@ struct Term {
     } else if constexpr (Kind == Terms::kAbsolutes) {
       return total + Abs(a - b);
     } else {
-      return Max(total, Weigh(Abs(a - b), weights, coordinate));
+      const P gap = Weigh(Abs(a - b), weights, coordinate);
+      // Batches hold no NaN, but one pair is not checked, and `Max` would drop it.
+      if constexpr (P::kLanes == 1)
+        return {std::isnan(total.raw) ? total.raw : Max(total, gap).raw};
+      return Max(total, gap);
     }
   }
 
@@ -65,6 +67,17 @@ struct Term {
     } else {
       return {value.raw};
     }
+  }
+};
+
+/// A term with its weights, as a panel's loop takes it.
+template <class Term>
+struct TermAdder {
+  const double* weights;
+
+  template <class P>
+  SPARE_INLINE P operator()(const P& total, const P& a, const P& b, std::size_t coordinate) const {
+    return Term::Add(total, a, b, weights, coordinate);
   }
 };
 

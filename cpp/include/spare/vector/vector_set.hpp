@@ -28,11 +28,12 @@ class VectorSet final : public PreparedSet {
 
   Filler Against(const PreparedSet& columns) const override;
 
+  const VectorRows& Vectors() const { return vectors_; }
+  const VectorFormula& Formula() const { return formula_; }
+
  private:
   template <class Term>
   void Fill(const VectorRows& others, const Block& block) const {
-    if (block.rows.size() < 3 || block.columns.size() < 3)
-      return FillPairs<Term>(others, EveryPair(block), block);
     if (formula_.terms == Terms::kSquares && WorthShortlisting(block, vectors_.Dimension())) {
       auto pairs = Shortlist(vectors_, others, formula_, block);
       if (block.written == nullptr) std::fill_n(block.values, block.Size(), kInfinity);
@@ -40,30 +41,43 @@ class VectorSet final : public PreparedSet {
       if (block.written != nullptr) *block.written = std::move(pairs);
       return;
     }
-    Dispatch([&](auto lanes) SPARE_KERNEL { FillPanels<Term, lanes.value>(others, block); });
+    // One column is, to the bit, one row of the opposite comparison, which fills the lanes.
+    const bool turn = block.columns.size() == 1;
+    const Block used = turn ? Block{block.columns, block.rows, block.values} : block;
+    Dispatch([&](auto lanes) SPARE_KERNEL {
+      FillPanels<Term, lanes.value>(turn ? others : vectors_, turn ? vectors_ : others, used);
+    });
   }
 
   template <class Term, std::size_t W>
-  SPARE_INLINE void FillPanels(const VectorRows& others, const Block& block) const {
+  SPARE_INLINE void FillPanels(const VectorRows& own, const VectorRows& others,
+                               const Block& block) const {
     constexpr std::size_t kWidth = PanelVectors(W) * W;
     const std::size_t dimension = vectors_.Dimension();
-    const double* weights = formula_.weights.data();
-    const auto add = [weights](const auto& total, const auto& a, const auto& b, std::size_t d)
-                         SPARE_KERNEL { return Term::Add(total, a, b, weights, d); };
+    const TermAdder<Term> add{formula_.weights.data()};
     Scratch<double> memory;
     memory.Reserve(kWidth * dimension);
     Pacer pacer;
     for (std::size_t first = 0; first < block.columns.size(); first += kWidth) {
       const Indices columns = block.columns.Slice(first, kWidth);
+      // Laying out reads across the vectors, in an order that processors do not foresee.
+      for (const std::size_t later : block.columns.Slice(first + columns.size(), kWidth))
+        for (std::size_t d = 0; d < std::min<std::size_t>(dimension, 64); d += 8)
+          Prefetch(others[later] + d);
       const auto column = [&](std::size_t c) { return others[columns[c]]; };
       const auto panel = LayPanel<Reals<W>>(columns.size(), dimension, column, memory.data());
       for (std::size_t top = 0; top < block.rows.size(); top += kPanelRows) {
         const Indices chosen = block.rows.Slice(top, kPanelRows);
         const double* rows[kPanelRows];
         for (std::size_t r = 0; r < kPanelRows; ++r)
-          rows[r] = vectors_[chosen[std::min(r, chosen.size() - 1)]];
+          rows[r] = own[chosen[std::min(r, chosen.size() - 1)]];
         alignas(64) double sums[kPanelRows][kWidth];
-        SumRows<W>(rows, panel, add, sums[0], kWidth);
+        if (chosen.size() > 2 || panel.width < kWidth) {
+          SumRows<W>(rows, panel, add, sums[0], kWidth);
+        } else {
+          for (std::size_t r = 0; r < chosen.size(); ++r)
+            SumPanel<Reals<W>, 1, PanelVectors(W)>(rows + r, panel, add, sums[r], kWidth);
+        }
         for (std::size_t r = 0; r < chosen.size(); ++r)
           Finish<W>(sums[r], columns.size(), block.Row(top + r) + first);
         pacer.Worked(dimension);
@@ -78,14 +92,6 @@ class VectorSet final : public PreparedSet {
       if (formula_.root) values = Sqrt(values);
       values.StoreFirst(count - c, out + c);
     }
-  }
-
-  static std::vector<Cell> EveryPair(const Block& block) {
-    std::vector<Cell> cells;
-    cells.reserve(block.Size());
-    for (std::size_t r = 0; r < block.rows.size(); ++r)
-      for (std::size_t c = 0; c < block.columns.size(); ++c) cells.push_back({r, c});
-    return cells;
   }
 
   /// Computes chosen cells by the same operations as a panel's lanes, so to the same bits.
