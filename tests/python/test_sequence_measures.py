@@ -179,3 +179,29 @@ def test_gaps_are_filled_within_each_series():
     assert model.predict([[8, np.nan, 8]]).tolist() == ["high"]
     with pytest.raises(ValueError, match="Sample 1 has no value"):
         spare.FillGaps().transform([[1], [np.nan]])
+
+
+def interpolated(channel):
+    known = np.flatnonzero(~np.isnan(channel))
+    return np.interp(np.arange(len(channel)), known, channel[known])
+
+
+@pytest.mark.parametrize("channels", [(), (3,)])
+def test_transformers_equal_numpy_on_ragged_series_with_gaps(channels):
+    rng = np.random.default_rng(0)
+    X = [rng.normal(size=(length, *channels)) for length in (9, 30, 12)]
+    X[1][rng.random(X[1].shape) < 0.3] = np.nan
+    rows = np.concatenate(X)
+    for kind, oracle in [
+        (spare.Differences, lambda x: np.diff(x, axis=0)),
+        (spare.FillGaps, lambda x: np.apply_along_axis(interpolated, 0, x)),
+        (spare.ZNormalize, lambda x: (x - np.nanmean(x, 0)) / np.nanstd(x, 0)),
+        (spare.StandardizeChannels, lambda x: (x - np.nanmean(rows, 0)) / np.nanstd(rows, 0)),
+    ]:
+        empty, *found = kind().fit_transform([[], *X])
+        assert len(empty) == 0
+        for given, transformed in zip(X, found, strict=True):
+            np.testing.assert_allclose(transformed, oracle(given), atol=1e-12)
+        for call in kind().fit, kind().fit([[1, 2]]).transform:
+            with pytest.raises(ValueError, match="Sample 1 has infinity at position 2"):
+                call([[1], [np.nan, 2, -np.inf]])

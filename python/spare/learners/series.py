@@ -2,50 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Self
 
-import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .._samples import Floats, offsets_of, part_of
+from .. import _core
 from ..sequences import SequenceSet, as_sequences
 
 
-def _series(X: Any) -> SequenceSet:
-    """Missing values pass, and infinite ones do not."""
+def _mapped(function: Callable[..., Any], X: Any, *arguments: Any) -> SequenceSet:
+    """Apply a function of the core that keeps the lengths. Each refuses infinity, but not NaN."""
     series = as_sequences(X)
-    if (infinite := np.isinf(series._rows()).any(axis=1)).any():
-        sample, position = part_of(series._offsets, int(infinite.argmax()))
-        raise ValueError(f"Sample {sample} has infinity at position {position}")
-    return series
+    return SequenceSet._of(function(series._elements, series._offsets, *arguments), series._offsets)
 
 
-def _with_rows(series: SequenceSet, rows: Floats) -> SequenceSet:
-    return SequenceSet._of(rows.reshape(series._elements.shape), series._offsets)
-
-
-def _moments(rows: Floats, groups: Any, count: int) -> tuple[Floats, Floats]:
-    """Return the mean and deviation of each group and channel; 1 stands in for no deviation."""
-    known = ~np.isnan(rows)
-
-    def totals(values: Any) -> Any:
-        return np.array([np.bincount(groups, c, count) for c in np.where(known, values, 0).T]).T
-
-    sizes = totals(1).clip(1)
-    means = totals(rows) / sizes
-    means += totals(rows - means[groups]) / sizes  # exact for a constant series
-    deviations = np.sqrt(totals((rows - means[groups]) ** 2) / sizes)
-    return means, np.where(deviations > 1e-15 * np.abs(means), deviations, 1)
-
-
-class SeriesTransformer(TransformerMixin, BaseEstimator):
+class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """A transformer of series that learns nothing."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        # Series never become a data frame, so the slow wrappers for `set_output` are left off.
+        super().__init_subclass__(**{"auto_wrap_output_keys": None} | options)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Check the series X; return self."""
-        _series(X)
+        series = as_sequences(X)
+        _core.check_series(series._elements, series._offsets)
         return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> SequenceSet:
+        """Return the transformed series."""
+        return self.transform(X)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -66,18 +54,23 @@ class StandardizeChannels(SeriesTransformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Measure the channels of the series X; return self."""
-        rows = _series(X)._rows()
-        (self.mean_,), (self.scale_,) = _moments(rows, np.zeros(len(rows), int), 1)
+        series = as_sequences(X)
+        super().fit(series)
+        self.mean_, self.scale_ = _core.channel_moments(series._elements, series._offsets)
         return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> SequenceSet:
+        """Measure the channels of the series X, and return them standardised."""
+        series = as_sequences(X)
+        return self.fit(series).transform(series)
 
     def transform(self, X: Any) -> SequenceSet:
         """Return the standardised series."""
-        check_is_fitted(self)
-        series = _series(X)
+        check_is_fitted(self, "mean_")
+        series = as_sequences(X)
         if series.channels != len(self.mean_) and len(series._elements):
             raise ValueError(f"Expected {len(self.mean_)} channels, not {series.channels}")
-        rows = series._rows()
-        return _with_rows(series, (rows - self.mean_) / self.scale_ if len(rows) else rows)
+        return _mapped(_core.standardize, series, self.mean_, self.scale_)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -90,10 +83,7 @@ class ZNormalize(SeriesTransformer):
 
     def transform(self, X: Any) -> SequenceSet:
         """Return the normalised series."""
-        series = _series(X)
-        owners = np.repeat(np.arange(len(series)), series.lengths)
-        means, deviations = _moments(series._rows(), owners, len(series))
-        return _with_rows(series, (series._rows() - means[owners]) / deviations[owners])
+        return _mapped(_core.z_normalize, X)
 
 
 class FillGaps(SeriesTransformer):
@@ -107,16 +97,7 @@ class FillGaps(SeriesTransformer):
 
     def transform(self, X: Any) -> SequenceSet:
         """Return the series without gaps."""
-        series = _series(X)
-        rows, offsets = series._rows().copy(), series._offsets
-        for channel, values in enumerate(rows.T):
-            for i in np.unique(np.searchsorted(offsets, np.flatnonzero(np.isnan(values)), "right")):
-                one = values[offsets[i - 1] : offsets[i]]
-                gaps = np.isnan(one)
-                if gaps.all():
-                    raise ValueError(f"Sample {i - 1} has no value at all in channel {channel}")
-                one[gaps] = np.interp(np.flatnonzero(gaps), np.flatnonzero(~gaps), one[~gaps])
-        return _with_rows(series, rows)
+        return _mapped(_core.fill_gaps, X)
 
 
 class Differences(SeriesTransformer):
@@ -127,9 +108,5 @@ class Differences(SeriesTransformer):
 
     def transform(self, X: Any) -> SequenceSet:
         """Return the differences."""
-        series = _series(X)
-        lengths, values = series.lengths, series._elements
-        changes = np.diff(values, axis=0, prepend=values[:1])
-        changes[series._offsets[:-1][lengths > 0]] = 0
-        kept = np.delete(changes, series._offsets[:-1][lengths > 1], axis=0)
-        return SequenceSet._of(kept, offsets_of(lengths - (lengths > 1)))
+        series = as_sequences(X)
+        return SequenceSet._of(*_core.differences(series._elements, series._offsets))
