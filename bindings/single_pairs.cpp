@@ -2,10 +2,12 @@
 // None for anything else, bad input included, and Python then takes the general path.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 
 #include "module.hpp"
+#include "spare/dissimilarity/hamming.hpp"
 #include "spare/dissimilarity/levenshtein.hpp"
 #include "spare/sequence/series_warp.hpp"
 
@@ -58,6 +60,26 @@ PyObject* EditPair(PyObject* /*module*/, PyObject* const* arguments, Py_ssize_t 
   }
 }
 
+/// Takes two strings, and is a plain C function for the same reason.
+PyObject* HammingPair(PyObject* /*module*/, PyObject* const* arguments, Py_ssize_t count) {
+  if (count != 2) Py_RETURN_NONE;
+  PyObject* a = arguments[0];
+  PyObject* b = arguments[1];
+  if (!PyUnicode_CheckExact(a) || !PyUnicode_CheckExact(b) ||
+      PyUnicode_GET_LENGTH(a) != PyUnicode_GET_LENGTH(b))
+    Py_RETURN_NONE;
+  const auto span = [](const auto* first, Py_ssize_t length) {
+    return Span<std::remove_reference_t<decltype(*first)>>(first, static_cast<std::size_t>(length));
+  };
+  double distance = 0;
+  VisitText(a, [&](const auto* first, Py_ssize_t length) {
+    VisitText(b, [&](const auto* second, Py_ssize_t /*length*/) {
+      distance = Hamming::Diss(span(first, length), span(second, length));
+    });
+  });
+  return PyFloat_FromDouble(distance);
+}
+
 struct Steps {
   detail::Series<double> series;
   std::size_t channels;
@@ -91,27 +113,46 @@ std::optional<double> WarpPair(py::handle a, py::handle b, bool squares, bool ro
   return total;
 }
 
-std::optional<double> SquaresPair(py::handle a, py::handle b, bool root) {
+/// Two series of one channel and one length.
+std::optional<std::array<Span<const double>, 2>> VectorsOf(py::handle a, py::handle b) {
   const auto first = StepsOf(a);
   const auto second = StepsOf(b);
   if (!first || !second || first->channels * second->channels != 1 ||
       first->series.length != second->series.length)
     return std::nullopt;
-  const auto values = [](const Steps& x) {
-    return Span<const double>(x.series.values, x.series.length);
-  };
-  return detail::Evaluate({detail::Terms::kSquares, root}, values(*first), values(*second));
+  const std::size_t length = first->series.length;
+  return {{{{first->series.values, length}, {second->series.values, length}}}};
+}
+
+std::optional<double> SquaresPair(py::handle a, py::handle b, bool root) {
+  const auto both = VectorsOf(a, b);
+  if (!both) return std::nullopt;
+  return detail::Evaluate({detail::Terms::kSquares, root}, (*both)[0], (*both)[1]);
+}
+
+/// For any measure that takes `Vectors` and never calls Python.
+std::optional<double> VectorPair(const Measure& measure, py::handle a, py::handle b) {
+  const auto both = VectorsOf(a, b);
+  const auto flat = [](py::handle x) { return py::reinterpret_borrow<py::array>(x).ndim() == 1; };
+  if (!both || !flat(a) || !flat(b)) return std::nullopt;
+  const auto& [x, y] = *both;
+  const Vectors first(x.data(), 1, x.size());
+  const Vectors second(y.data(), 1, y.size());
+  return measure.Diss({&first, 0}, {&second, 0});
 }
 
 const Family kFamily([](py::module_& module) {
+  const auto fast = [](const char* name, auto* function) -> PyMethodDef {
+    // NOLINTNEXTLINE(bugprone-casting-through-void): how CPython takes a METH_FASTCALL function.
+    return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(function)), METH_FASTCALL,
+            nullptr};
+  };
   static PyMethodDef methods[] = {
-      // NOLINTNEXTLINE(bugprone-casting-through-void): how CPython takes a METH_FASTCALL function.
-      {"edit_pair", reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(&EditPair)),
-       METH_FASTCALL, nullptr},
-      {}};
+      fast("edit_pair", &EditPair), fast("hamming_pair", &HammingPair), {}};
   if (PyModule_AddFunctions(module.ptr(), methods) != 0) throw py::error_already_set();
   module.def("warp_pair", &WarpPair);
   module.def("squares_pair", &SquaresPair);
+  module.def("vector_pair", &VectorPair);
 });
 
 }  // namespace

@@ -9,7 +9,6 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from . import _core
@@ -22,7 +21,7 @@ def thread_count(n_jobs: int | None) -> int:
     """Resolve `n_jobs`: None is every usable core, and -1, -2, ... count back from that."""
     if n_jobs is None:
         return _share_of_cores()
-    if not isinstance(n_jobs, numbers.Integral) or n_jobs == 0:
+    if not isinstance(n_jobs, (int, numbers.Integral)) or n_jobs == 0:
         raise ValueError(f"n_jobs must be None or a non-zero integer, not {n_jobs!r}")
     return int(n_jobs) if n_jobs > 0 else max(1, _core.usable_cores() + 1 + int(n_jobs))
 
@@ -39,10 +38,11 @@ def _share_of_cores() -> int:
 class ProgressBar:
     """Takes the fraction done; appears on a terminal or in a notebook once a second has passed."""
 
+    _bar: Any = None
+
     def __init__(self, description: str) -> None:
         self._description = description
         self._start = time.monotonic()
-        self._bar: Any = None
 
     def __call__(self, fraction: float) -> None:
         if self._bar is None:
@@ -83,8 +83,8 @@ def memory_limit() -> int:
     limits = [sys.maxsize]
     with contextlib.suppress(AttributeError, ValueError, OSError):
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    with contextlib.suppress(ValueError, OSError):
-        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    with contextlib.suppress(ValueError, OSError), open("/sys/fs/cgroup/memory.max") as limit:
+        limits.append(int(limit.read()))
     return min(limits)
 
 

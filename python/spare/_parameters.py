@@ -66,7 +66,7 @@ class Parameters:
         return type(self)(**(self.get_params(deep=False) | params))
 
     def __sklearn_clone__(self) -> Self:
-        return type(self)(**cloned(self.get_params(deep=False)))
+        return type(self)(**{name: cloned(getattr(self, name)) for name in self._defaults()})
 
     def __repr__(self) -> str:
         defaults = self._defaults()
@@ -111,14 +111,14 @@ def real(name: str, value: Any) -> float:
 
 def whole(name: str, value: Any, least: int = 1) -> int:
     """Return a parameter that must be an integer of at least `least`."""
-    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or int(value) < least:
+    if not isinstance(value, (int, numbers.Integral)) or type(value) is bool or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
     return int(value)
 
 
 def flag(name: str, value: Any) -> bool:
     """Return a parameter that must be a boolean: the text "Off" would count as true."""
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         raise ValueError(f"{name} must be True or False, not {value!r}")
     return bool(value)
 

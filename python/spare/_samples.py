@@ -12,8 +12,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
+
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+
+FLOAT = np.dtype(np.float64)
 
 
 class PackedSet(abc.ABC):
@@ -106,6 +110,11 @@ def is_networkx(sample: Any) -> bool:
     return "networkx" in sys.modules and isinstance(sample, sys.modules["networkx"].Graph)
 
 
+def is_masked(values: Any) -> bool:
+    """Tell whether this is a masked array, without importing `numpy.ma`."""
+    return isinstance(values, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ()))
+
+
 def is_graph(sample: Any) -> bool:
     """Tell whether this is one of the two graph types."""
     return hasattr(sample, "_origin") or is_networkx(sample)
@@ -113,6 +122,8 @@ def is_graph(sample: Any) -> bool:
 
 def as_objects(X: Any) -> list[Any]:
     """Return any collection of samples as a list; a table gives its rows."""
+    if type(X) is list:
+        return X.copy()
     if isinstance(X, str | bytes | dict) or is_graph(X) or not hasattr(X, "__iter__"):
         raise ValueError(f"Expected a list of samples, not one {type(X).__name__}")
     return list(np.asarray(X) if hasattr(X, "columns") and hasattr(X, "iloc") else X)
@@ -151,7 +162,9 @@ def kind_of(X: Any) -> str:
 
 def as_floats(values: Any) -> Floats:
     """Convert real numbers of any type; text and complex numbers are refused."""
-    if isinstance(values, np.ma.MaskedArray):
+    if type(values) is np.ndarray and values.dtype is FLOAT:
+        return np.asarray(values, order="C")
+    if is_masked(values):
         values = np.ma.filled(values.astype(np.float64), np.nan)
     array = np.asarray(values)
     textual = array.dtype == object and any(isinstance(v, str | bytes) for v in array.flat)
@@ -162,17 +175,16 @@ def as_floats(values: Any) -> Floats:
 
 def first_not_finite(values: Floats) -> tuple[int, int, str] | None:
     """Return the row, column and name of a matrix's first NaN or infinity, if it has one."""
-    finite = np.isfinite(values)
-    if finite.all():
+    if _core.all_finite(values):
         return None
-    row, column = np.argwhere(~finite)[0]
+    row, column = np.argwhere(~np.isfinite(values))[0]
     return int(row), int(column), "NaN" if np.isnan(values[row, column]) else "infinity"
 
 
 def as_vectors(X: Any) -> Floats:
     """Return finite vectors as the rows of a matrix; plain numbers have one coordinate."""
-    if isinstance(X, PackedSet) and hasattr(X, "as_matrix"):
-        X = X.as_matrix()
+    if (pack := getattr(X, "as_matrix", None)) and isinstance(X, PackedSet):
+        X = pack()
     elif hasattr(X, "toarray"):
         X = X.toarray()
     try:
@@ -202,14 +214,18 @@ def _stacked(samples: list[Any]) -> Floats:
 
 def hashable(value: Any) -> Any:
     """Return lists and arrays as tuples, and NumPy's scalars as Python's."""
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, (np.ndarray, np.generic)):
         value = value.tolist()
-    return tuple(map(hashable, value)) if isinstance(value, list | tuple) else value
+    return tuple(map(hashable, value)) if isinstance(value, (list, tuple)) else value
 
 
 def as_values(X: Any) -> list[Any]:
     """Return samples that are only ever tested for equality."""
-    values = [hashable(sample) for sample in as_objects(X)]
+    listed = type(X) is np.ndarray and X.ndim == 1 and X.dtype.kind in "biuSU"
+    values = X.tolist() if listed else as_objects(X)
+    if set(map(type, values)) <= {str, bytes, int, bool}:
+        return values
+    values = list(map(hashable, values))
     for i, value in enumerate(values):
         if not isinstance(value, Hashable):
             raise ValueError(f"Sample {i} cannot be compared by value: {value!r:.60}")

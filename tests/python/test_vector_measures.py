@@ -90,3 +90,45 @@ def test_a_precomputed_matrix_serves_any_learner(tmp_path):
 def test_bad_input_is_named(measure, samples, message):
     with pytest.raises(ValueError, match=message):
         measure.pairwise(samples)
+
+
+@pytest.mark.parametrize(
+    "measure",
+    [
+        spare.Minkowski(3, W),
+        spare.Cosine(),
+        spare.PolynomialKernel(3, 1),
+        spare.Complement(),
+        spare.RBFKernel(spare.Minkowski(1), 4),
+        spare.RBFKernel(sigma="auto").fit(X),
+    ],
+    ids=repr,
+)
+def test_a_pair_of_arrays_is_treated_as_a_pair_of_lists(measure):
+    pair = measure.sim if isinstance(measure, spare.Similarity) else measure.diss
+    assert pair(X[0], Y[0]) == pair(X[0].tolist(), Y[0].tolist())
+    with pytest.raises(ValueError, match="Sample 1 has NaN"):
+        pair(X[0], Y[0] * np.nan)
+    with pytest.raises(ValueError, match="Sample 1 has length 6"):
+        pair(X[0], Y[0, 1:])
+    with pytest.raises(ValueError, match="Expected vectors"):
+        pair(X[0, :, None], Y[0, :, None])
+
+
+def test_a_pair_of_arrays_follows_the_parameters():
+    kernel, a, b = spare.LaplacianKernel(spare.Minkowski(1)), np.zeros(2), np.array([3.0, 4])
+    assert_close(kernel.sim(a, b), np.exp(-7))
+    kernel.measure.p = 2
+    assert_close(kernel.sim(a, b), np.exp(-5))
+    with pytest.raises(ValueError, match="automatic values"):
+        kernel.set_params(sigma="auto").sim(a, b)
+    with pytest.raises(ValueError, match="single numbers"):
+        spare.ModuleDistance().diss(a, b)
+
+
+def test_hamming_compares_code_points_of_any_width():
+    words = ["abc", "aéc", "aé€", "𝄞é€"]
+    pairs = [[spare.Hamming().diss(a, b) for b in words] for a in words]
+    assert pairs == spare.Hamming().pairwise(words).tolist()
+    with pytest.raises(ValueError, match="Sample 1 has length 2"):
+        spare.Hamming().diss("abc", "ab")

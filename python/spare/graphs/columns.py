@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .._samples import Floats, Integers, first_not_finite, hashable
+from .._samples import Floats, Integers, first_not_finite, hashable, is_masked
 
 NUMERIC_SHARE = 0.99
 FREE_CELLS = 50_000_000
@@ -190,7 +190,7 @@ def column_of(name: str, values: Any, where: Where, parse: bool = False) -> Colu
 
     With `parse`, the values are text from a file, which is read as numbers where it can be.
     """
-    if not isinstance(values, np.ndarray) or isinstance(values, np.ma.MaskedArray):
+    if not isinstance(values, np.ndarray) or is_masked(values):
         values = values.tolist() if hasattr(values, "tolist") else values
     array = values if isinstance(values, np.ndarray) else _as_array(values, parse)
     if array is not None and array.dtype.kind in "iuf" and array.ndim in (1, 2):
@@ -303,6 +303,8 @@ def _kinds(columns: Sequence[Column | int]) -> set[int]:
 
 def text_of(value: Any) -> Any:
     """Return numbers and booleans as a file spells them, so that both kinds of source agree."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float) and value.is_integer():

@@ -68,7 +68,7 @@ class Attributes(Dissimilarity):
     def _listed(self) -> list[tuple[Key, Any, float]]:
         """Return the key, measure and weight of each part."""
         parts = {} if self.parts is None else self.parts
-        if not isinstance(parts, Mapping):
+        if not isinstance(parts, (dict, Mapping)):
             raise ValueError(f"parts must be a dict from attributes to measures, not {parts!r}")
         weights = [1.0] * len(parts) if self.weights is None else self.weights
         if len(weights) != len(parts):
@@ -110,7 +110,7 @@ class Attributes(Dissimilarity):
             return X
         rows = X.to_dict("records") if hasattr(X, "columns") else as_objects(X)
         for i, row in enumerate(rows):
-            if not isinstance(row, Mapping):
+            if not isinstance(row, (dict, Mapping)):
                 raise ValueError(f"Sample {i} is not a dictionary of attributes: {row!r:.60}")
         return Labels.from_rows(rows, lambda i: f"Sample {i}")
 
@@ -170,10 +170,9 @@ def _names(key: Key) -> tuple[str, ...]:
 
 
 def _require_attributes(labels: Labels, names: Sequence[str]) -> None:
-    known = labels.names()
     for name in names if len(labels) else ():
-        if name not in known:
-            raise ValueError(f"No label has the attribute {name!r}; there are {known}")
+        if not labels.column(name).present.any():
+            raise ValueError(f"No label has the attribute {name!r}; there are {labels.names()}")
 
 
 def _require_numbers(name: str, column: Column, measure: Measure) -> None:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 Role = Literal["diss", "sim"]
 
+_NO_WORDS = Vocabulary()
+
 
 class Measure(Parameters):
     """A function of two samples, with nested parameters in scikit-learn's manner.
@@ -72,7 +74,14 @@ class Measure(Parameters):
         return self
 
     def _in_effect(self, samples: Any) -> Self:
-        return self.__dict__.get("_fitted") or self._resolve(samples)
+        """Return the resolved measure for one call; unlike a fitted one, it need not be a copy."""
+        if "_fitted" in self.__dict__:
+            return self.__dict__["_fitted"]
+        return self if type(self)._resolve is Measure._resolve else self._resolve(samples)
+
+    def _plain(self) -> bool:
+        """Tell whether any finite vectors go to the core as they are, and decide nothing."""
+        return False
 
     def _changed(self) -> None:
         self.__dict__.pop("_fitted", None)
@@ -115,6 +124,10 @@ class Measure(Parameters):
         return None
 
     def _pair(self, role: Role, a: Any, b: Any) -> float:
+        if type(a) is np.ndarray and (measure := self.__dict__.get("_fitted", self))._plain():
+            quick = _core.vector_pair(measure._native(role, _NO_WORDS), a, b)
+            if quick is not None:
+                return quick
         measure, vocabulary, first, second = self._for_pair(a, b)
         with Running(type(self).__name__, self._pair_threads()) as job:
             return measure._native(role, vocabulary).pair(first, second, job)

@@ -135,6 +135,11 @@ class Hamming(Dissimilarity):
 
     _kind = "strings"
 
+    def diss(self, a: Any, b: Any) -> float:
+        """Return the number of positions at which `a` and `b` differ."""
+        quick = _core.hamming_pair(a, b)
+        return super().diss(a, b) if quick is None else quick
+
     def _samples(self, X: Any) -> Any:
         if kind_of(X) == "vectors" and np.asarray(X).dtype.kind in "biuf":
             return as_vectors(X)

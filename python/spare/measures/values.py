@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,11 @@ from .._samples import Floats, Vocabulary, as_floats, as_objects, as_values
 from .base import Dissimilarity, Role
 
 
+def _looked_up(samples: list[Any], number_of: dict[Any, int]) -> _core.Dataset:
+    numbers = np.fromiter(map(number_of.__getitem__, samples), np.float64, len(samples))
+    return _core.vectors(numbers[:, None])
+
+
 class Delta(Dissimilarity):
     """1 if two values differ, and otherwise 0. Lists and arrays are compared as wholes."""
 
@@ -25,8 +29,7 @@ class Delta(Dissimilarity):
         return as_values(X)
 
     def _encode(self, samples: list[Any], vocabulary: Vocabulary) -> _core.Dataset:
-        numbers = np.fromiter(map(vocabulary.number, samples), np.float64, len(samples))
-        return _core.vectors(numbers[:, None])
+        return _looked_up(samples, {v: vocabulary.number(v) for v in dict.fromkeys(samples)})
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.delta()
@@ -79,7 +82,8 @@ class DissimilarityMatrix(Dissimilarity):
         Blanks, tabs, commas and semicolons separate; ids may be quoted; `#` starts a comment.
         """
         try:
-            values, ids = _core.parse_matrix(Path(path).read_text("utf-8-sig"), SERIAL)
+            with open(path, encoding="utf-8-sig") as stream:
+                values, ids = _core.parse_matrix(stream.read(), SERIAL)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
         return cls(values.reshape(len(ids), -1), ids)
@@ -99,10 +103,11 @@ class DissimilarityMatrix(Dissimilarity):
         position_of = {id_: position for position, id_ in enumerate(ids)}
         if len(position_of) != len(ids) or len(ids) != len(self.matrix):
             raise ValueError(f"The matrix needs {len(self.matrix)} distinct ids")
-        for i, sample in enumerate(samples):
-            if sample not in position_of:
-                raise ValueError(f"Sample {i}, {sample!r:.60}, is not an id of the matrix")
-        return _core.vectors(np.array([position_of[s] for s in samples], np.float64)[:, None])
+        try:
+            return _looked_up(samples, position_of)
+        except KeyError:
+            i, sample = next(item for item in enumerate(samples) if item[1] not in position_of)
+            raise ValueError(f"Sample {i}, {sample!r:.60}, is not an id of the matrix") from None
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.precomputed(self._table())

@@ -24,6 +24,9 @@ class OnVectors(Measure):
     def _encode(self, samples: Floats, vocabulary: Vocabulary) -> _core.Dataset:
         return _core.vectors(samples)
 
+    def _plain(self) -> bool:
+        return True
+
 
 class Weighted(OnVectors, Dissimilarity):
     """A sum over the coordinates with a weight for each."""
@@ -102,6 +105,9 @@ class ModuleDistance(OnVectors, Dissimilarity):
         if numbers.shape[1] != 1:
             raise ValueError("ModuleDistance compares single numbers; Minkowski(1) takes vectors")
         return numbers
+
+    def _plain(self) -> bool:
+        return False
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.minkowski(1, [])
