@@ -33,10 +33,11 @@ class ModelLearner(BaseEstimator):
         return prototype, samples, Workspace(prototype, samples)
 
     def _against(self, X: Any) -> Workspace:
-        check_is_fitted(self)
+        if "representatives_" not in vars(self):  # the check itself is slow
+            check_is_fitted(self)
         models = self.representatives_
         samples = checked_samples(self, models[0]._resolved, X, fitting=False)
-        return Workspace(models[0], samples, models, light=True)
+        return Workspace(models[0], samples, models, light=True, checked=True)
 
     def _nearest(self, X: Any, clearness: bool = False) -> tuple[Integers, Floats, Floats]:
         return self._against(X).run("nearest", self.n_jobs, clearness)

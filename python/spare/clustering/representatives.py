@@ -79,7 +79,8 @@ class Representative(Parameters):
 class Workspace:
     """Some models and some new samples, handed to the core together.
 
-    A `light` one has only what comparing needs, so it cannot go on learning.
+    A `light` one has only what comparing needs, so it cannot go on learning. Samples that are
+    `checked` have the measure's form already.
     """
 
     def __init__(
@@ -88,9 +89,10 @@ class Workspace:
         X: Any,
         models: Sequence[Representative] = (),
         light: bool = False,
+        checked: bool = False,
     ) -> None:
         measure = models[0]._resolved if models else prototype._measure(X)
-        self._samples = measure._samples(X)
+        self._samples = X if checked else measure._samples(X)
         self.size = len(self._samples)
         self.measure = measure if models else measure._resolve(self._samples)
         self._prototype = prototype = models[0] if models else prototype

@@ -26,9 +26,12 @@ def checked_samples(estimator: Any, measure: Measure, X: Any, fitting: bool) -> 
         for stale in ("n_features_in_", "feature_names_in_"):
             vars(estimator).pop(stale, None)
     plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-    if measure._kind == "vectors" and plain and fitting:
-        estimator.n_features_in_ = X.shape[1]  # all that scikit-learn's slow check would do
-    elif measure._kind == "vectors":
+    vectors, fitted = measure._kind == "vectors", vars(estimator)
+    if vectors and plain and fitting:
+        estimator.n_features_in_ = X.shape[1]
+    # scikit-learn's check is slow, and has nothing to say about a plain matrix that fits.
+    fits = plain and fitted.get("n_features_in_") == X.shape[1]
+    if vectors and not (fits and "feature_names_in_" not in fitted):
         if (isinstance(X, list | tuple) and len(X) and np.ndim(X[0])) or hasattr(X, "as_matrix"):
             X = measure._samples(X)  # its messages name the sample
         X = validate_data(estimator, X, reset=fitting, ensure_all_finite=False)
@@ -43,14 +46,18 @@ def checked_targets(estimator: Any, y: Any, count: int) -> Any:
     if y is None:
         name = type(estimator).__name__
         raise ValueError(f"{name} requires y to be passed, but the target y is None")
-    y = column_or_1d(y, warn=True)
+    if type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biufU":
+        y = np.ascontiguousarray(y)  # all that scikit-learn's slow check would do
+    else:
+        y = column_or_1d(y, warn=True)
     if len(y) != count:
         raise ValueError(f"There are {count} samples but {len(y)} targets")
-    if not is_classifier(estimator):
+    if not (classifier := is_classifier(estimator)):
         y = y.astype(np.float64)
-    assert_all_finite(y, input_name="y")
-    if is_classifier(estimator) and y.dtype.kind not in "biuU":  # those are always classes
-        check_classification_targets(y)
+    if y.dtype.kind not in "biuU":  # those are always finite, and classes
+        assert_all_finite(y, input_name="y")
+        if classifier:
+            check_classification_targets(y)
     return y
 
 
@@ -95,7 +102,8 @@ class MeasureLearner(BaseEstimator):
     def _queries(self, X: Any) -> Any:
         if not isinstance(vars(self).get("_reference"), Reference | None):
             return X
-        check_is_fitted(self)
+        if "_reference" not in vars(self):
+            check_is_fitted(self)
         self._reference.n_jobs = self.n_jobs
         return checked_samples(self, self._reference.measure, X, fitting=False)
 

@@ -123,8 +123,10 @@ class SvmClass(ClassifierMixin, Svm):
             self._reference = reference.select(self.support_)
         else:
             options = {"kernel": "precomputed", "tol": self.tol, "class_weight": self.class_weight}
-            solver = svm.SVC(C=self.C) if self.nu is None else svm.NuSVC(nu=self.nu)
-            solver.set_params(random_state=0, **options)
+            kind, price = (
+                (svm.SVC, {"C": self.C}) if self.nu is None else (svm.NuSVC, {"nu": self.nu})
+            )
+            solver = kind(random_state=0, **price, **options)
             self.n_support_ = self._solve(solver, reference, y).n_support_.astype(np.int64)
         self.classes_ = classes
 
@@ -204,8 +206,11 @@ class SvmApprox(RegressorMixin, Svm):
         self.n_jobs = n_jobs
 
     def _learn(self, reference: Any, y: Any) -> None:
-        solver = svm.SVR(epsilon=self.epsilon) if self.nu is None else svm.NuSVR(nu=self.nu)
-        self._solve(solver.set_params(kernel="precomputed", C=self.C, tol=self.tol), reference, y)
+        options = {"kernel": "precomputed", "C": self.C, "tol": self.tol}
+        if self.nu is None:
+            self._solve(svm.SVR(epsilon=self.epsilon, **options), reference, y)
+        else:
+            self._solve(svm.NuSVR(nu=self.nu, **options), reference, y)
 
     def _own_space(self, y: Any) -> Space:
         scale = float(np.std(y)) or 1.0
