@@ -16,7 +16,7 @@ from sklearn.base import clone
 from support import assert_interruptible
 
 import spare
-from spare.long_jobs import stripes
+from spare.long_jobs import matrix_file, stripes
 from spare.long_jobs.fingerprint import fingerprint
 from spare.search.trials import Trials
 
@@ -104,6 +104,24 @@ def test_pairwise_prints_and_writes(cli, series, tmp_path):
     assert "needs --out" in cli("pairwise", path, "--resume", fails=True)
 
 
+@pytest.mark.parametrize("delay", [0, 0.002])
+@pytest.mark.parametrize("name", ["d.npy", "d.csv"])
+def test_only_a_slow_matrix_is_written_in_stripes(tmp_path, monkeypatch, name, delay):
+    resumable = []
+
+    def gap(a, b):
+        time.sleep(delay)
+        resumable.append(os.path.exists(f"{out}.progress"))
+        return abs(a - b)
+
+    monkeypatch.setattr(matrix_file, "SAVE_SECONDS", 0.01)
+    out, X = str(tmp_path / name), np.arange(10 if delay else 2)
+    matrix_file.write_matrix(out, spare.Function(gap)._reference("diss", X, 1), None, False, None)
+    written = np.load(out) if name == "d.npy" else np.loadtxt(out, delimiter=",")
+    assert np.array_equal(written, np.abs(np.subtract.outer(X, X)))
+    assert (resumable[-1], os.listdir(tmp_path)) == (delay > 0, [name])
+
+
 KILLED_MIDWAY = """
 import os, signal, sys
 from spare.cli import main
@@ -115,6 +133,7 @@ def block(self, rows, columns, block=stripes._Sides.block):
     return block(self, rows, columns)
 
 stripes._Sides.block, matrix_file.SAVE_SECONDS = block, 0
+matrix_file.MOST_VALUES_AT_ONCE = 0
 main(sys.argv[1:])
 """
 

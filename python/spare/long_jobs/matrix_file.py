@@ -14,9 +14,9 @@ import numpy as np
 
 from ..io.writing import replacing, write_csv
 from ..measures.reference import Reference
-from .fingerprint import fingerprint
 
 SAVE_SECONDS = 1.0
+MOST_VALUES_AT_ONCE = 1 << 24
 
 
 @contextlib.contextmanager
@@ -51,7 +51,7 @@ def _rows_done(path: str, identity: str, shape: tuple[int, int]) -> tuple[Any, i
     return np.lib.format.open_memmap(f"{path}.partial", "r+"), done
 
 
-def _new_matrix(partial: str, shape: tuple[int, int]) -> Any:
+def _require_room(partial: str, shape: tuple[int, int]) -> None:
     """A full disk would end the process at a write to the map, so the room is checked first."""
     size, free = 8 * shape[0] * shape[1], shutil.disk_usage(os.path.dirname(partial) or ".").free
     if size > free:
@@ -59,17 +59,36 @@ def _new_matrix(partial: str, shape: tuple[int, int]) -> Any:
             f"A matrix of {shape[0]:,} by {shape[1]:,} takes {size / 1e9:.1f} GB, and the disk of "
             f"{partial} has {free / 1e9:.1f} GB free"
         )
-    return np.lib.format.open_memmap(partial, "w+", np.float64, shape)
+
+
+def _write(path: str, matrix: Any) -> None:
+    if path.lower().endswith(".npy"):
+        with replacing(path) as stream:
+            np.save(stream, matrix)
+    else:
+        write_csv(path, (row.tolist() for row in matrix))
 
 
 def write_matrix(path: str, reference: Reference, queries: Any, resume: bool, client: Any) -> int:
     """Write a .npy or a CSV file, which appears when complete; return the rows that were reused."""
     stripes = reference.stripes(queries, client)
-    identity = fingerprint([reference, queries])
     partial, progress = f"{path}.partial", f"{path}.progress"
     unfinished = os.path.exists(partial) and os.path.exists(progress)
     if unfinished and not resume:
         raise ValueError(f"{path} is unfinished; pass --resume, or delete {partial} to start again")
+    if not unfinished:
+        _require_room(partial, stripes.shape)
+        for leftover in progress, partial:
+            with contextlib.suppress(FileNotFoundError):
+                os.remove(leftover)
+        # What is done before the first record would be due needs no means to resume.
+        small = client is None and stripes.shape[0] * stripes.shape[1] <= MOST_VALUES_AT_ONCE
+        if small and (whole := stripes.at_once(SAVE_SECONDS)) is not None:
+            _write(path, whole)
+            return 0
+    from .fingerprint import fingerprint
+
+    identity = fingerprint([reference, queries])
 
     def record(rows: int) -> None:
         matrix.flush()  # first, so that the count never runs ahead of the disk
@@ -79,9 +98,7 @@ def write_matrix(path: str, reference: Reference, queries: Any, resume: bool, cl
     if unfinished:
         matrix, reused = _rows_done(path, identity, stripes.shape)
     else:
-        with contextlib.suppress(FileNotFoundError):
-            os.remove(progress)
-        matrix, reused = _new_matrix(partial, stripes.shape), 0
+        matrix, reused = np.lib.format.open_memmap(partial, "w+", np.float64, stripes.shape), 0
         record(0)
     with _alone(partial):
         done, saved = reused, time.monotonic()
@@ -99,7 +116,7 @@ def write_matrix(path: str, reference: Reference, queries: Any, resume: bool, cl
         if path.lower().endswith(".npy"):
             os.replace(partial, path)
         else:
-            write_csv(path, (row.tolist() for row in matrix))
+            _write(path, matrix)
             os.remove(partial)
         os.remove(progress)
     return reused

@@ -142,6 +142,21 @@ class Stripes:
             distances[start:stop], indices[start:stop] = found
         return distances, indices
 
+    def at_once(self, seconds: float) -> Floats | None:
+        """Return the whole matrix, or None as soon as it falls behind the pace for that time."""
+        rows, columns = self._sides.prepared()
+        values, start = np.empty(self.shape), time.monotonic()
+
+        def watch(fraction: float) -> None:
+            if time.monotonic() - start > fraction * seconds:
+                raise TimeoutError
+
+        try:
+            rows.matrix(columns, values, _core.Job(thread_count(self._sides.threads), watch))
+        except TimeoutError:
+            return None
+        return values
+
     def fill(self, out: Floats, done: int = 0) -> Iterator[int]:
         """Write the matrix, yielding how far it has come; `done` goes on from such a number."""
         count, width = self.shape
