@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import importlib
 import json
 import os
@@ -40,6 +42,11 @@ def _plain(value: Any) -> Any:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command; return 0, or 2 after a line that explains a mistake."""
+    if argv is None:
+        # The process is ours. Most of its objects come from imports and live to its end, and
+        # searching them for garbage, above all at exit, can take a fifth of a command's time.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
     arguments = _parser().parse_args(argv)
 
     def say(message: object, *_: object) -> None:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import codecs
 import contextlib
 import errno
-import gzip
 import io
 import os
 import re
 import stat
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    import zipfile
 
 MOST_BYTES = 4 << 30
 """The largest file, and the most that an archive may unpack to."""
@@ -24,7 +24,13 @@ MOST_EXPANSION = 200
 FREE_BYTES = 32 << 20
 LONGEST_CLASS = 1000
 
-ARCHIVE_ERRORS = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError)
+
+def _archive_errors(*more: type[Exception]) -> tuple[type[Exception], ...]:
+    import gzip
+    import zipfile
+    import zlib
+
+    return zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, *more
 
 
 def unpacked_limit(packed_size: int) -> int:
@@ -129,6 +135,8 @@ class Zip(Disk):
 @contextlib.contextmanager
 def open_zip(path: str, what: str = "a zip file") -> Iterator[zipfile.ZipFile]:
     """Open a zip file that is within the limits; damage found while it is open is a ValueError."""
+    import zipfile
+
     try:
         with zipfile.ZipFile(path) as archive:
             total = sum(member.file_size for member in archive.infolist())
@@ -138,12 +146,14 @@ def open_zip(path: str, what: str = "a zip file") -> Iterator[zipfile.ZipFile]:
             if any(not 0 <= member.header_offset < size for member in archive.infolist()):
                 raise zipfile.BadZipFile("a member lies outside the file")
             yield archive
-    except (*ARCHIVE_ERRORS, UnicodeDecodeError) as error:
+    except _archive_errors(UnicodeDecodeError) as error:
         raise ValueError(f"{path}: damaged, cut short or not {what} ({error})") from None
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """Return a member's content, never unpacking more than its declared size."""
+    import zipfile
+
     name = f"{archive.filename}/{member.filename}"
     if member.flag_bits & 1:
         raise ValueError(f"{name}: encrypted; unpack the archive first")
@@ -176,6 +186,8 @@ class File:
         data = self.disk.read(self.path)
         if self.path[-3:].lower() != ".gz":
             return data
+        import gzip
+
         limit = unpacked_limit(len(data))
         try:
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
@@ -184,7 +196,7 @@ class File:
                     raise self.error(None, f"unpacks to more than the limit of {limit:,} bytes")
                 stream.seek(0)
                 return stream.read()
-        except ARCHIVE_ERRORS as error:
+        except _archive_errors() as error:
             raise self.error(None, f"damaged, cut short or not a gzip file ({error})") from None
 
     def text(self) -> str:

@@ -10,21 +10,18 @@ from typing import Any
 from .._parameters import flag, option
 from .cells import split_cells, take_header
 from .files import Disk, File, Zip, natural_key, open_zip, suffix_of
-from .graph_files import (
-    GRAPH_READERS,
-    class_in_name,
-    graph_names,
-    is_list,
-    read_entries,
-    read_graph_folder,
-    read_list,
-)
 from .series import read_ts, read_ucr
 from .tables import read_lines, read_table
-from .tu import read_tu, tu_set_of, tu_sets
 
-FORMATS = (*GRAPH_READERS, "cxl", "tu", "ts", "ucr", "csv", "lines")
+# The readers of graphs take longer to import than a table to read, so they are imported on use.
+
 _OTHER_SUFFIXES = ("ts", "tsv", "tab", "csv", "data", "txt")
+
+
+def _formats() -> tuple[str, ...]:
+    from .graph_files import GRAPH_READERS
+
+    return (*GRAPH_READERS, "cxl", "tu", "ts", "ucr", "csv", "lines")
 
 
 @dataclass
@@ -92,7 +89,7 @@ def read(
         If a file is malformed or ambiguous. The message gives the file, the line and the cause.
     """
     if format is not None:
-        format = option("format", str(format).lower(), {name: name for name in FORMATS})
+        format = option("format", str(format).lower(), {name: name for name in _formats()})
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
@@ -126,6 +123,9 @@ def _refuse_table_options(path: str, options: _Options) -> None:
 
 
 def _read_folder(folder: str, disk: Disk, options: _Options) -> tuple[Any, Any]:
+    from .graph_files import GRAPH_READERS, graph_names, read_graph_folder
+    from .tu import read_tu, tu_sets
+
     names, format = disk.names_below(folder), options.format
     sets = tu_sets(folder, disk, names) if format in (None, "tu") else {}
     if len(sets) > 1:
@@ -150,17 +150,22 @@ def _read_file(file: File, options: _Options) -> tuple[Any, Any]:
     format = options.format or file.suffix
     if format in ("csv", "data", "tsv", "tab", "ucr"):
         return _read_delimited(file, format, options)
-    if format not in (*FORMATS, "txt"):
-        raise file.error(None, f"unknown kind of file; pass format= one of {', '.join(FORMATS)}")
+    if format not in ("txt", "lines", "ts") and format not in _formats():
+        raise file.error(None, f"unknown kind of file; pass format= one of {', '.join(_formats())}")
     _refuse_table_options(file.path, options)
-    if format in ("tu", "txt") and not isinstance(file.disk, Zip) and (parts := tu_set_of(file)):
-        return read_tu(parts)
+    if format in ("tu", "txt") and not isinstance(file.disk, Zip):
+        from .tu import read_tu, tu_set_of
+
+        if parts := tu_set_of(file):
+            return read_tu(parts)
     if format == "tu":
         raise file.error(None, "not a file of a TU set")
     if format in ("lines", "txt"):
         return read_lines(file, certain=format == "lines")
     if format == "ts":
         return read_ts(file)
+    from .graph_files import class_in_name, is_list, read_entries, read_list
+
     if format == "cxl" or (format == "xml" and is_list(file)):
         return read_list(file)
     return read_entries([(file, class_in_name(file.path))], format)

@@ -7,8 +7,8 @@ test set is scored once.
 from __future__ import annotations
 
 import argparse
+import os
 import time
-from pathlib import Path
 from typing import Any
 
 import spare
@@ -96,11 +96,11 @@ def _read(arguments: argparse.Namespace, path: str) -> Labelled:
     return X, y
 
 
-def _files(path: str | None, split: Any) -> list[Path]:
+def _files(path: str | None, split: Any) -> list[str]:
     if not path:
         return []
     sources = getattr(split[0], "sources", [None] * len(split[1]))
-    return [Path(source or path).resolve() for source in sources]
+    return [os.path.realpath(source or path) for source in sources]
 
 
 def _tuned(arguments: argparse.Namespace, train: Labelled, valid: Labelled | None) -> Any:
