@@ -3,28 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include "module.hpp"
-#include "spare/core/simd.hpp"
+#include "spare/vector/rows.hpp"
 
 namespace spare::bindings {
 namespace {
 
-/// Adding one to the exponent carries into the sign for NaN and infinity alone. Unlike
-/// `std::isfinite`, this is vectorised.
-bool AllFinite(Span<const double> values) {
-  constexpr std::uint64_t kOne = std::uint64_t{1} << 52;
-  return detail::Dispatch([&](auto /*lanes*/) SPARE_KERNEL {
-    std::uint64_t carries = 0;
-    for (const double value : values) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, &value, sizeof bits);
-      carries |= (bits & 0x7FF * kOne) + kOne;
-    }
-    return carries >> 63 == 0;
-  });
-}
+using detail::AllFinite;
 
 /// One channel of some consecutive steps.
 struct Channel {

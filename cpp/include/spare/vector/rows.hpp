@@ -19,15 +19,24 @@ using IfContiguousReals =
     std::enable_if_t<std::is_convertible_v<decltype(Some<T>().data()), const double*>,
                      decltype(Some<T>().size())>;
 
+/// Adding one to the exponent carries into the sign for NaN and infinity alone. Unlike
+/// `std::isfinite`, this is vectorised.
+inline bool AllFinite(Span<const double> values) {
+  constexpr std::uint64_t kOne = std::uint64_t{1} << 52U;
+  return Dispatch([=](auto /*lanes*/) SPARE_KERNEL {
+    std::uint64_t carries = 0;
+    for (const double value : values) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &value, sizeof bits);
+      carries |= (bits & 0x7FF * kOne) + kOne;
+    }
+    return carries >> 63U == 0;
+  });
+}
+
 inline void RequireFinite(Span<const double> values, std::size_t sample) {
-  // Only the exponent of infinity and NaN, all ones, carries into the sign.
-  std::uint64_t carried = 0;
-  for (const double value : values) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
-    carried |= (bits & (std::uint64_t{0x7ff} << 52U)) + (std::uint64_t{1} << 52U);
-  }
-  for (std::size_t i = 0; carried >> 63U != 0 && i < values.size(); ++i)
+  if (AllFinite(values)) return;
+  for (std::size_t i = 0; i < values.size(); ++i)
     if (!std::isfinite(values[i])) Fail("Sample ", sample, " has ", values[i], " at position ", i);
 }
 
