@@ -92,7 +92,14 @@ class MinSod {
     void Feed(MinSod& model, Indices members) const {
       if (std::exchange(model.batch_, id_) != id_)
         model.origins_.assign(model.origins_.size(), kForeign);
-      for (const std::size_t& member : members) {
+      const std::size_t before = model.GetCount();
+      if (members.size() > 1 &&
+          std::count(model.origins_.begin(), model.origins_.end(), kForeign) == 0) {
+        model.Refresh();
+        model.cache_.Append(Within(), members, model.origins_, model.power_,
+                            [&](std::size_t member) { model.Keep(samples_[member], member); });
+      }
+      for (const std::size_t& member : members.Slice(model.GetCount() - before, members.size())) {
         model.Absorb(samples_[member], member, [&](Indices slots, double* out) {
           std::vector<std::size_t> cached;
           for (const std::size_t slot : slots) cached.push_back(model.origins_[slot]);
@@ -145,12 +152,21 @@ class MinSod {
     return ++last;
   }
 
-  /// `measure(slots, out)` writes the distances from those slots to the sample, or declines.
-  template <class Measure>
-  void Absorb(const Sample& sample, std::size_t origin, const Measure& measure) {
+  void Refresh() {
     if (agentTouched_)
       cache_.Remeasure([&](auto i, auto j) { return agent_.Diss(samples_[i], samples_[j]); });
     agentTouched_ = false;
+  }
+
+  void Keep(const Sample& sample, std::size_t origin) {
+    samples_.push_back(sample);
+    origins_.push_back(origin);
+  }
+
+  /// `measure(slots, out)` writes the distances from those slots to the sample, or declines.
+  template <class Measure>
+  void Absorb(const Sample& sample, std::size_t origin, const Measure& measure) {
+    Refresh();
     const std::size_t slot = cache_.NextSlot();
     const std::vector<std::size_t> others = cache_.Others(slot);
     std::vector<double> distances(others.size());
@@ -158,13 +174,9 @@ class MinSod {
       for (std::size_t i = 0; i < others.size(); ++i)
         distances[i] = agent_.Diss(samples_[others[i]], sample);
     cache_.Put(slot, distances, power_);
-    if (slot == samples_.size()) {
-      samples_.push_back(sample);
-      origins_.push_back(origin);
-    } else {
-      samples_[slot] = sample;
-      origins_[slot] = origin;
-    }
+    if (slot == samples_.size()) return Keep(sample, origin);
+    samples_[slot] = sample;
+    origins_[slot] = origin;
   }
 
   Dissimilarity agent_;
