@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/representative/vector_model.hpp"
+#include "spare/representative/panel_model.hpp"
 
 namespace spare {
 
@@ -15,7 +15,7 @@ inline constexpr NaturalType FHB_MT_TRAPEZOIDAL = 1;
 
 /// The bounding box of vectors, with a fuzzy membership around it (after Simpson, 1992) that
 /// presumes data in the unit cube. `Diss` is 1 - `Eval`. Models Representative.
-class FuzzyHyperbox : public detail::VectorModel<FuzzyHyperbox> {
+class FuzzyHyperbox : public detail::PanelModel<FuzzyHyperbox> {
  public:
   /// How fast the membership falls outside the box.
   SPARE_ACCESSOR(Gamma, gamma_)
@@ -38,20 +38,6 @@ class FuzzyHyperbox : public detail::VectorModel<FuzzyHyperbox> {
     }
   }
 
-  template <class T, class = detail::IfVectors<T>>
-  RealType Diss(const T& sample) const {
-    const std::vector<double>& x = Query(sample);
-    double sum = 0;
-    double largest = 0;
-    for (std::size_t d = 0; d < dimension_; ++d) {
-      const double outside = std::max({0.0, GetV()[d] - x[d], x[d] - GetW()[d]});
-      const double loss = std::min(1.0, gamma_ * std::min(1.0, outside));
-      sum += loss / static_cast<double>(dimension_);
-      largest = std::max(largest, loss);
-    }
-    return type_ == FHB_MT_SIMPSON ? std::min(sum, 1.0) : largest;
-  }
-
   template <class T>
   RealType Eval(const T& sample) const {
     return 1 - Diss(sample);
@@ -60,6 +46,40 @@ class FuzzyHyperbox : public detail::VectorModel<FuzzyHyperbox> {
   static std::array<std::size_t, 2> Sizes(std::size_t dimension) { return {dimension, dimension}; }
 
  private:
+  friend PanelModel;
+
+  void UpdateMany(const double* x, std::size_t count) {
+    count_ += count;
+    detail::Dispatch([&](auto lanes) SPARE_KERNEL {
+      using P = detail::Reals<lanes.value>;
+      for (std::size_t d = 0; d < dimension_; ++d) {
+        P low = P::All(GetV()[d]), high = P::All(GetW()[d]);
+        for (std::size_t c = 0; c < count; c += lanes) {
+          const P some = P::Load(x + d * count + c);
+          low = Min(some, low);
+          high = Max(some, high);
+        }
+        parts_[0][d] = Least(low);
+        parts_[1][d] =
+            Reduce(high, [](const auto& a, const auto& b) SPARE_KERNEL { return Max(a, b); });
+      }
+    });
+  }
+
+  template <class P, bool Fused>
+  SPARE_INLINE P Measure(const double* x, double* /*room*/) const {
+    const P zero{}, one = P::All(1);
+    P sum{}, largest{};
+    for (std::size_t d = 0; d < dimension_; ++d, x += P::kLanes) {
+      const P at = P::Load(x);
+      const P outside = Max(Max(P::All(GetV()[d]) - at, at - GetW()[d]), zero);
+      const P loss = Min(Min(outside, one) * gamma_.Value(), one);
+      sum = sum + loss / static_cast<double>(dimension_);
+      largest = Max(loss, largest);
+    }
+    return type_ == FHB_MT_SIMPSON ? Min(sum, one) : P{largest.raw};
+  }
+
   RealParameter gamma_ = detail::NonNegative("FuzzyHyperbox: gamma", 1);
   NaturalParameter type_{"FuzzyHyperbox: the membership type", FHB_MT_SIMPSON, 0, 1};
 };

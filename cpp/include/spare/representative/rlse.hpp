@@ -1,18 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
-#include <numeric>
 #include <vector>
 
-#include "spare/representative/vector_model.hpp"
+#include "spare/representative/panel_model.hpp"
+#include "spare/representative/triangular_factor.hpp"
 
 namespace spare {
 
 /// The least-squares hyperplane through samples (x₁, ..., xₘ, y), with a ridge of 10⁻⁶, updated in
 /// O(m²). `Diss` is the vertical residual. Models Representative.
-class Rlse : public detail::VectorModel<Rlse> {
+class Rlse : public detail::PanelModel<Rlse> {
  public:
   /// The m slopes, and then the intercept.
   const std::vector<double>& GetHyperplane() const { return parts_[0]; }
@@ -20,32 +20,51 @@ class Rlse : public detail::VectorModel<Rlse> {
   template <class T, class = detail::IfVectors<T>>
   void Update(const T& sample) {
     std::vector<double>& row = Read(sample);
-    auto& [plane, factor] = parts_;
+    std::vector<double>& factor = parts_[1];
     const std::size_t width = row.size() + 1;
     if (Admit(row.size()))
       for (std::size_t d = 0; d < dimension_; ++d) factor[d * width + d] = 1e-3;
     row.insert(row.end() - 1, 1);
     detail::AbsorbRow(factor, row);
-    for (std::size_t i = dimension_; i-- > 0;) {
-      const double* line = &factor[i * width];
-      const double known =
-          std::inner_product(line + i + 1, line + dimension_, plane.data() + i + 1, 0.0);
-      plane[i] = (line[dimension_] - known) / line[i];
-    }
-  }
-
-  template <class T, class = detail::IfVectors<T>>
-  RealType Diss(const T& sample) const {
-    const std::vector<double>& row = Query(sample);
-    const std::vector<double>& plane = parts_[0];
-    return std::abs(row.back() -
-                    std::inner_product(row.begin(), row.end() - 1, plane.begin(), plane.back()));
+    Solve();
   }
 
   static double CostPower() { return 2; }
   static std::array<std::size_t, 2> Sizes(std::size_t dimension) {
     if (dimension < 2) detail::Fail("Rlse: a sample is at least one input, and then the output");
     return {dimension, dimension * (dimension + 1)};
+  }
+
+ private:
+  friend PanelModel;
+
+  void UpdateMany(double* x, std::size_t count) {
+    double* ones = x + (dimension_ - 1) * count;
+    std::copy_n(ones, count, ones + count);
+    std::fill_n(ones, count, 1.0);
+    detail::AbsorbRows(parts_[1], x, dimension_ + 1, count);
+    count_ += count;
+    Solve();
+  }
+
+  void Solve() {
+    auto& [plane, factor] = parts_;
+    for (std::size_t i = dimension_; i-- > 0;) {
+      const double* line = &factor[i * (dimension_ + 1)];
+      // From the right, so that only the last term waits for the previous row.
+      double rest = line[dimension_];
+      for (std::size_t j = dimension_; --j > i;) rest -= line[j] * plane[j];
+      plane[i] = rest / line[i];
+    }
+  }
+
+  template <class P, bool Fused>
+  SPARE_INLINE P Measure(const double* x, double* /*room*/) const {
+    const std::vector<double>& plane = parts_[0];
+    P sum = P::All(plane.back());
+    for (std::size_t d = 0; d + 1 < dimension_; ++d, x += P::kLanes)
+      sum = detail::MulAdd<Fused>(P::Load(x), P::All(plane[d]), sum);
+    return Abs(P::Load(x) - sum);
   }
 };
 

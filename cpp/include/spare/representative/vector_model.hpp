@@ -6,9 +6,16 @@
 #include <cstddef>
 #include <vector>
 
+#include "spare/core/simd.hpp"
 #include "spare/vector/rows.hpp"
 
 namespace spare::detail {
+
+template <class Derived>
+class PanelModel;
+
+/// A model absorbs samples side by side in multiples of this: whole vectors on any target.
+inline constexpr std::size_t kPanelStep = 2 * kMostLanes;
 
 /// What the representatives of vectors share: a count, a dimension that the first sample fixes,
 /// and two arrays, whose sizes `Derived::Sizes(dimension)` gives.
@@ -38,6 +45,7 @@ class VectorModel {
 
  private:
   friend Derived;
+  friend PanelModel<Derived>;
 
   /// Counts a sample of this dimension. Returns whether it is the first; then the arrays are zeros.
   bool Admit(std::size_t dimension) {
@@ -63,10 +71,14 @@ class VectorModel {
 
   template <class T>
   std::vector<double>& Query(const T& sample) const {
-    RequireUpdated();
     std::vector<double>& values = Read(sample);
-    RequireSameLength("The sample and the model", values.size(), dimension_);
+    RequireDimension(values.size());
     return values;
+  }
+
+  void RequireDimension(std::size_t dimension) const {
+    RequireUpdated();
+    RequireSameLength("The sample and the model", dimension, dimension_);
   }
 
   void RequireUpdated() const {
@@ -76,22 +88,5 @@ class VectorModel {
   std::size_t count_ = 0, dimension_ = 0;
   std::array<std::vector<double>, 2> parts_;
 };
-
-/// Adds rowᵀ·row to RᵀR by Givens rotations, which keep the digits that updating an inverse
-/// loses. R is upper triangular, row-major, and as wide as `row`, which is used up.
-inline void AbsorbRow(std::vector<double>& factor, std::vector<double>& row) {
-  const std::size_t width = row.size();
-  for (std::size_t i = 0; i * width < factor.size(); ++i) {
-    double* line = &factor[i * width];
-    const double length = std::hypot(line[i], row[i]);
-    const double cosine = line[i] / length;
-    const double sine = row[i] / length;
-    for (std::size_t j = i; j < width; ++j) {
-      const double old = line[j];
-      line[j] = cosine * old + sine * row[j];
-      row[j] = cosine * row[j] - sine * old;
-    }
-  }
-}
 
 }  // namespace spare::detail
