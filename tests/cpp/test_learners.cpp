@@ -6,12 +6,14 @@
 #include <numeric>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "check.hpp"
 #include "spare/clustering/bsas.hpp"
 #include "spare/clustering/kmeans.hpp"
 #include "spare/clustering/measured_seeding.hpp"
+#include "spare/dissimilarity/dissimilarity_matrix.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
 #include "spare/evaluator/gaussian.hpp"
 #include "spare/representation/dissimilarity_repr.hpp"
@@ -86,6 +88,147 @@ TEST(VectorModelsGiveTheWorkedValues) {
   CHECK(box.Eval(Vector{0.75, 0.25}) == 0.875);
   box.MembType() = FHB_MT_TRAPEZOIDAL;
   CHECK(box.Eval(Vector{0.75, 0.25}) == 0.75);
+}
+
+std::vector<Vector> Cloud(std::size_t count, std::size_t dimension, double scale = 1,
+                          double offset = 0) {
+  Random random(count + dimension);
+  std::vector<Vector> points(count, Vector(dimension));
+  for (Vector& point : points)
+    for (double& value : point) value = offset + scale * random.Normal();
+  return points;
+}
+
+/// Feeds the first `split` samples in one call, and the others in a second.
+template <class Model, class Samples>
+Model FedAtOnce(const Model& empty, const Samples& samples, std::size_t split = 0) {
+  const detail::Modeller modeller(empty, ListOf(samples));
+  Model model = modeller.Of(modeller.All().Slice(0, split));
+  modeller.Feed(model, modeller.All().Slice(split, samples.size()));
+  CHECK(model.GetCount() == samples.size());
+  return model;
+}
+
+/// Solves (ridge·I + Σ row·rowᵀ) x = b by elimination in extended precision.
+Vector SolveNormal(const std::vector<Vector>& rows, double ridge, const Vector& b) {
+  const std::size_t n = b.size();
+  Table<long double> a(n, n + 1);
+  for (std::size_t i = 0; i < n; ++i) {
+    a(i, i) = ridge, a(i, n) = b[i];
+    for (const Vector& row : rows)
+      for (std::size_t j = 0; j < n; ++j) a(i, j) += static_cast<long double>(row[i]) * row[j];
+  }
+  for (std::size_t p = 0; p < n; ++p)
+    for (std::size_t i = 0; i < n; ++i)
+      for (std::size_t j = n; i != p && j > p; --j) a(i, j) -= a(i, p) / a(p, p) * a(p, j);
+  Vector x(n);
+  for (std::size_t i = 0; i < n; ++i) x[i] = static_cast<double>(a(i, n) / a(i, i));
+  return x;
+}
+
+double Dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+template <class Model, class Definition>
+void CheckBatchForm(const std::vector<Vector>& samples, const Definition& definition) {
+  const std::vector<Model> models{Fed(Model{}, samples), FedAtOnce(Model{}, samples),
+                                  FedAtOnce(Model{}, samples, samples.size() / 3)};
+  const auto queries = Cloud(27, samples[0].size(), 2);
+  const detail::Modeller modeller(Model{}, ListOf(queries));
+  const Table<double> table = modeller.Distances(ListOf(models));
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    for (std::size_t m = 0; m < models.size(); ++m) {
+      CHECK_CLOSE(table(i, m), definition(queries[i]));
+      CHECK(table(i, m) == models[m].Diss(queries[i]));
+    }
+    CHECK(modeller.Nearest(ListOf(models), modeller.One(i))(0, 0).distance ==
+          *std::min_element(table.Row(i).begin(), table.Row(i).end()));
+  }
+  const Model empty;
+  CHECK_THROWS(modeller.Distances(SampleList<Model>::Borrow(empty)));
+  const auto longer = Cloud(32, samples[0].size() + 1);
+  const detail::Modeller other(Model{}, ListOf(longer));
+  Model model = models[0];
+  CHECK_THROWS(other.Distances(ListOf(models)));
+  CHECK_THROWS(other.Feed(model, other.All()));
+}
+
+TEST(VectorModelsMatchTheirDefinitionsInBatches) {
+  for (const auto& [count, dimension] : {std::pair{40U, 2U}, {300U, 8U}, {601U, 11U}}) {
+    const auto samples = Cloud(count, dimension, 0.5, 1);
+    const std::size_t n = dimension;
+    const double size = count;
+    Vector mean(n), moments(n), low = samples[0], high = low;
+    auto centred = samples, inputs = samples;
+    for (Vector& input : inputs) {
+      const double output = std::exchange(input.back(), 1);
+      for (std::size_t d = 0; d < n; ++d) moments[d] += input[d] * output;
+    }
+    for (std::size_t d = 0; d < n; ++d) {
+      for (const Vector& x : samples)
+        mean[d] += x[d] / size, low[d] = std::min(low[d], x[d]), high[d] = std::max(high[d], x[d]);
+      for (Vector& x : centred) x[d] -= mean[d];
+    }
+    CheckBatchForm<Mahalanobis>(samples, [&](Vector x) {
+      for (std::size_t d = 0; d < n; ++d) x[d] -= mean[d];
+      return std::sqrt(size * Dot(x, SolveNormal(centred, 1, x)));
+    });
+    const Vector plane = SolveNormal(inputs, 1e-6, moments);
+    CheckBatchForm<Rlse>(samples, [&](Vector x) {
+      const double output = std::exchange(x.back(), 1);
+      return std::abs(output - Dot(x, plane));
+    });
+    CheckBatchForm<FuzzyHyperbox>(samples, [&](const Vector& x) {
+      double sum = 0;
+      for (std::size_t d = 0; d < n; ++d)
+        sum += std::min(1.0, std::abs(x[d] - std::clamp(x[d], low[d], high[d])));
+      return sum / static_cast<double>(n);
+    });
+  }
+}
+
+TEST(VectorModelsKeepTheirDigitsInBatches) {
+  // The normal equations would lose every digit of these slopes.
+  auto samples = Cloud(500, 3, 1, 1e8);
+  for (Vector& x : samples) x[2] = 2 * x[0] - x[1];
+  CHECK_CLOSE(FedAtOnce(Rlse{}, samples).GetHyperplane()[0], 2, 1e-7);
+  CHECK_CLOSE(FedAtOnce(Mahalanobis{}, Cloud(500, 3, 1, 1e8)).GetInvCov()[0][0],
+              Fed(Mahalanobis{}, Cloud(500, 3)).GetInvCov()[0][0], 1e-7);
+  // The squares of the second scale overflow.
+  const auto atScale = [](double scale) {
+    const auto scaled = Cloud(100, 3, scale);
+    return FedAtOnce(Mahalanobis{}, scaled).Diss(scaled[0]);
+  };
+  CHECK_CLOSE(atScale(1e200), atScale(1e20));
+}
+
+TEST(MinSodSumsInOrderWhetherFedSinglyOrInBatches) {
+  // Points of a small grid repeat, so that sums tie.
+  auto points = Cloud(150, 2);
+  for (Vector& point : points) point = {std::round(point[0]), std::round(point[1])};
+  for (const double power : {1.0, 1.5}) {
+    for (const double capacity : {1, 6, 101, 200}) {
+      MinSod<Vector, Euclidean> empty(capacity);
+      empty.P() = power;
+      const auto single = Fed(empty, points);
+      const auto& kept = single.GetSamples();
+      Vector sums(kept.size());
+      for (std::size_t i = 0; i < kept.size(); ++i)
+        for (const Vector& other : kept)
+          sums[i] += std::pow(Euclidean().Diss(kept[i], other), power);
+      auto restored = empty;
+      const Vector state = single.State();
+      restored.Restore(state, kept);
+      for (const auto& model :
+           {single, restored, FedAtOnce(empty, points), FedAtOnce(empty, points, 43)}) {
+        CHECK(model.GetSods() == sums && model.GetSamples() == kept && model.State() == state);
+        CHECK(&sums[model.GetMinSodIndex()] == &*std::min_element(sums.begin(), sums.end()));
+      }
+    }
+  }
+  CHECK(FedAtOnce(MinSod<double, Uphill>(), Vector{0, 1, 3}).State() ==
+        Vector{3, 0, 2, 6, 2, 0, 4, 6, 4, 0});
 }
 
 TEST(MinSodIsExactWithinItsCacheAndKeepsTrueSums) {
@@ -205,6 +348,78 @@ TEST(InitialisersPickDistinctSamplesByTheirRules) {
   peaks.getSigma() = 0.5;
   all(peaks);
   CHECK(Seeds(peaks, 2, points) == Vector{0.2, 5.1});
+}
+
+template <class Measure, class Sample>
+void CheckSeedingsAgainstTheMatrix(const Measure& measure, const std::vector<Sample>& samples) {
+  constexpr std::size_t kSeeds = 5;
+  const std::size_t n = samples.size();
+  const Table<double> d = Pairwise(measure, samples, 1);
+  const Prepared set = PrepareDiss(measure, ListOf(samples));
+  const Comparison within(set, set);
+  const auto best = [](const Vector& scores) {
+    return static_cast<std::size_t>(std::max_element(scores.begin(), scores.end()) -
+                                    scores.begin());
+  };
+
+  Vector sums(n), densities(n), ranks(n);
+  for (std::size_t i = 0; i < n; ++i)
+    for (const double value : d.Row(i))
+      sums[i] += value, densities[i] += value <= 1 ? std::exp(-value / 0.5) : 0;
+  for (std::size_t i = 0; i < n; ++i) {
+    Labels order = detail::AllIndices(n);
+    std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return d(i, a) < d(i, b); });
+    for (const std::size_t j : order) {
+      if (d(i, j) > 1 || densities[j] > densities[i]) break;
+      ranks[i] += j != i ? 1 : 0;
+    }
+  }
+  Labels peaks, dense;
+  while (peaks.size() < kSeeds) {
+    ranks[peaks.emplace_back(best(ranks))] = -1;
+    const std::size_t c = dense.emplace_back(best(densities));
+    const double peak = densities[c];
+    for (std::size_t j = 0; j < n; ++j)
+      if (d(c, j) <= 1) densities[j] -= peak * std::exp(-d(c, j) / 0.3);
+  }
+
+  // With a cache of one, a seed is the last sample within a third of the anchors' distance.
+  SamplingSeeding<Measure> sampling;
+  sampling.Alpha() = 0.9;
+  sampling.CacheSize() = 1;
+  Random random(sampling.Seed());
+  Vector scores(n * n, -1);
+  for (std::size_t i = 0; i < scores.size(); ++i)
+    if (i / n != i % n) scores[i] = 0.9 * random.Uniform() + 0.1 * d.values[i] * d.values[i];
+  Labels anchored{best(scores) / n, best(scores) % n};
+  const double reach = d(anchored[0], anchored[1]) / 3;
+  for (std::size_t& seed : anchored)
+    for (std::size_t j = 0, anchor = seed; j < n; ++j) seed = d(anchor, j) <= reach ? j : seed;
+
+  DbcrimesInit<Measure> subtractive;
+  Dbcrimes2Init<Measure> peaked;
+  subtractive.getSigma() = peaked.getSigma() = 0.5;
+  subtractive.getPsi() = 0.3;
+  for (const std::size_t threads : {1U, 3U}) {
+    const ThreadScope scope(threads);
+    CHECK(detail::Sweep(within).RowSums() == sums);
+    CHECK(subtractive.Choose(kSeeds, within) == dense);
+    CHECK(peaked.Choose(kSeeds, within) == peaks);
+    CHECK(sampling.Choose(2, within) == anchored);
+  }
+}
+
+TEST(SeedingsAgreeWithTheWholeMatrix) {
+  auto points = Cloud(301, 2);
+  std::copy_n(points.begin(), 100, points.begin() + 150);
+  CheckSeedingsAgainstTheMatrix(Euclidean(), points);
+  CheckSeedingsAgainstTheMatrix(Uphill(), Groups(75));
+  Table<double> table = Pairwise(Euclidean(), points);
+  for (std::size_t i = 0; i < table.rows; ++i)
+    for (std::size_t j = 0; j < i; ++j) table(i, j) *= 1.5;
+  DissimilarityMatrix asymmetric;
+  asymmetric.SetMatrix(table);
+  CheckSeedingsAgainstTheMatrix(asymmetric, detail::AllIndices(table.rows));
 }
 
 TEST(BsasGivesTheWorkedExampleOnAnyNumberOfThreads) {

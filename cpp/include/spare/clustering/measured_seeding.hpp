@@ -1,42 +1,33 @@
 #pragma once
 
 // Initialisers of `Kmeans` that compare all pairs of samples, with their own `DissAgent()`. None
-// holds the whole matrix.
+// holds a large matrix.
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <numeric>
 #include <utility>
 #include <vector>
 
 #include "spare/clustering/seeding.hpp"
+#include "spare/core/sweep.hpp"
+#include "spare/core/vector_exp.hpp"
 #include "spare/representative/min_sod.hpp"
 
 namespace spare {
 namespace detail {
 
-/// Calls `visit(i, row)` with the distances from each sample in turn to all.
-inline void ForEachRow(const Comparison& within,
-                       const std::function<void(std::size_t, Span<const double>)>& visit) {
-  constexpr std::size_t kCells = std::size_t{1} << 22U;
-  const auto all = AllIndices(within.Rows().Size());
-  const std::size_t height = std::min(all.size(), DivideUp(kCells, all.size()));
-  Table<double> table(height, all.size());
-  for (std::size_t top = 0; top < all.size(); top += height) {
-    const Indices rows = Indices(all).Slice(top, height);
-    FillMatrix(within, rows, all, table.values.data());
-    for (std::size_t r = 0; r < rows.size(); ++r) visit(rows[r], table.Row(r));
-  }
-}
-
-inline std::vector<double> RowOf(const Comparison& within, std::size_t row) {
-  const auto all = AllIndices(within.Rows().Size());
-  std::vector<double> values(all.size());
-  FillMatrix(within, {&row, 1}, all, values.data());
-  return values;
+/// The least of `size` values; `value(pack, first)` gives as many as `pack` has lanes.
+template <class P, class Value>
+SPARE_INLINE double LeastOf(std::size_t size, const Value& value) {
+  P least = P::All(kInfinity);
+  std::size_t first = 0;
+  for (; first + P::kLanes <= size; first += P::kLanes) least = Min(value(P{}, first), least);
+  double result = Least(least);
+  for (; first < size; ++first) result = std::min(result, value(Reals<1>{}, first).raw);
+  return result;
 }
 
 inline bool IsAmong(std::size_t i, const std::vector<std::size_t>& picked) {
@@ -70,11 +61,8 @@ class CentralRule {
   SPARE_ACCESSOR(Seed, seed_)
 
   std::vector<std::size_t> Choose(std::size_t k, const Comparison& within) const {
-    std::vector<double> weights;
-    ForEachRow(within, [&](std::size_t, Span<const double> row) {
-      const double sum = std::accumulate(row.begin(), row.end(), 0.0);
-      weights.push_back(sum > 0 ? 1 / sum : kInfinity);
-    });
+    std::vector<double> weights = Sweep(within).RowSums();
+    for (double& weight : weights) weight = weight > 0 ? 1 / weight : kInfinity;
     Random random(seed_);
     std::vector<std::size_t> picked;
     while (picked.size() < k) picked.push_back(DrawNew(1, weights, picked, random)[0]);
@@ -96,10 +84,11 @@ class AnchorRule {
     const auto all = AllIndices(within.Rows().Size());
     if (k == 1) return {MedoidOf(within, all)};
     double least = kInfinity;
-    const std::vector<std::size_t> anchors = Anchors(k, within, least);
+    const Sweep matrix(within);
+    const std::vector<std::size_t> anchors = Anchors(k, matrix, least);
     std::vector<std::size_t> picked;
     for (const std::size_t anchor : anchors) {
-      const std::vector<double> row = RowOf(within, anchor);
+      const std::vector<double> row = matrix.Row(anchor);
       std::vector<std::size_t> near;
       for (const std::size_t i : all)
         if (i == anchor || (row[i] <= least / 3 && !IsAmong(i, anchors) && !IsAmong(i, picked)))
@@ -110,19 +99,35 @@ class AnchorRule {
   }
 
  private:
-  std::vector<std::size_t> Anchors(std::size_t k, const Comparison& within, double& least) const {
+  static double Farthest(Span<const double> row) {
+    return -Dispatch([=](auto lanes) SPARE_KERNEL {
+      return LeastOf<Reals<lanes.value>>(
+          row.size(), [=](const auto& zero, std::size_t j)
+                          SPARE_KERNEL { return zero - Abs(zero.Load(&row[j])); });
+    });
+  }
+
+  std::vector<std::size_t> Anchors(std::size_t k, const Sweep& matrix, double& least) const {
     Random random(seed_);
-    const auto score = [&](double d) { return alpha_ * random.Uniform() + (1 - alpha_) * d * d; };
+    const auto mix = [alpha = alpha_.Value()](double u, double d) {
+      return alpha * u + (1 - alpha) * d * d;
+    };
+    const auto score = [&](double d) { return mix(random.Uniform(), d); };
     std::vector<std::size_t> anchors{0, 1};
     double best = -1;
-    ForEachRow(within, [&](std::size_t i, Span<const double> row) {
+    matrix.ForEachRow([&](std::size_t i, Span<const double> row) {
+      if (mix(1, Farthest(row)) <= best) {
+        // No pair of this row can win. Its draws are skipped, which compiles to one addition.
+        for (std::size_t j = 1; j < row.size(); ++j) random.Bits();
+        return;
+      }
       for (std::size_t j = 0; j < row.size(); ++j)
         if (const double value = i == j ? -1 : score(row[j]); value > best)
           best = value, anchors = {i, j}, least = row[j];
     });
-    std::vector<double> nearest = RowOf(within, anchors[0]);
+    std::vector<double> nearest = matrix.Row(anchors[0]);
     while (anchors.size() < k) {
-      std::vector<double> scores = RowOf(within, anchors.back());
+      std::vector<double> scores = matrix.Row(anchors.back());
       for (std::size_t i = 0; i < scores.size(); ++i)
         scores[i] = score(nearest[i] = std::min(nearest[i], scores[i]));
       anchors.push_back(BestNew(scores, anchors));
@@ -133,8 +138,9 @@ class AnchorRule {
 
   std::size_t MedoidOf(const Comparison& within, Indices members) const {
     MedoidCache cache(cacheSize_, Eviction::kFartherOfTwo);
-    std::vector<std::size_t> held(std::min(cache.Capacity(), members.size()));
-    for (const std::size_t& member : members) {
+    std::vector<std::size_t> held;
+    cache.Append(within, members, {}, 1, [&](std::size_t member) { held.push_back(member); });
+    for (const std::size_t& member : members.Slice(held.size(), members.size())) {
       const std::size_t slot = cache.NextSlot();
       std::vector<std::size_t> others = cache.Others(slot);
       for (std::size_t& other : others) other = held[other];
@@ -162,24 +168,37 @@ class DensityRule {
   SPARE_ACCESSOR(getSigma, sigma_)
 
  protected:
-  static double MeanDistance(const Comparison& within) {
-    double sum = 0;
-    ForEachRow(within, [&](std::size_t, Span<const double> row) {
-      sum = std::accumulate(row.begin(), row.end(), sum);
-    });
-    const auto n = static_cast<double>(within.Rows().Size());
+  static double MeanDistance(const Sweep& matrix) {
+    const std::vector<double> sums = matrix.RowSums();
+    const double sum = std::accumulate(sums.begin(), sums.end(), 0.0);
+    const auto n = static_cast<double>(matrix.Size());
     return n > 1 ? sum / (n * (n - 1)) : 0;
   }
 
-  std::vector<double> Densities(const Comparison& within, double a) const {
+  std::vector<double> Densities(const Sweep& matrix, double a) const {
     const double sigma =
         sigma_ > 0 ? sigma_.Value() : ((0.4164421 * a - 0.7946562) * a + 0.6016253) * a + 0.0070494;
-    std::vector<double> densities(within.Rows().Size());
-    ForEachRow(within, [&](std::size_t i, Span<const double> row) {
-      for (const double d : row)
-        if (d <= radius_) densities[i] += std::exp(-d / (2 * sigma * sigma));
+    return matrix.RowSums([radius = radius_.Value(), width = 2 * sigma * sigma](Span<double> all) {
+      constexpr std::size_t kAtOnce = 1024;
+      for (std::size_t first = 0; first < all.size(); first += kAtOnce) {
+        const Span<double> some = all.Slice(first, kAtOnce);
+        double terms[kAtOnce];
+        // Writes `inside(distances, i)` for the neighbours, and zero for the others.
+        const auto select = [&](double* out, const auto& inside) {
+          Dispatch([=](auto lanes) SPARE_KERNEL {
+            using P = Reals<lanes.value>;
+            for (std::size_t i = 0; i < some.size(); i += lanes) {
+              const P d = P::LoadFirst(some.size() - i, &some[i]);
+              IfLess(P::All(radius), d, P{}, inside(d, i)).StoreFirst(some.size() - i, out + i);
+            }
+          });
+        };
+        select(terms, [=](const auto& d, std::size_t) SPARE_KERNEL { return d / width; });
+        ExpOfNegatives({terms, some.size()});
+        select(some.data(), [&](const auto& d, std::size_t i)
+                                SPARE_KERNEL { return d.LoadFirst(some.size() - i, terms + i); });
+      }
     });
-    return densities;
   }
 
   void RequireQualified(double score, double first, std::size_t picked, std::size_t k) const {
@@ -198,10 +217,11 @@ class SubtractiveRule : public DensityRule {
   SPARE_ACCESSOR(getPsi, psi_)
 
   std::vector<std::size_t> Choose(std::size_t k, const Comparison& within) const {
-    const double mean = MeanDistance(within);
+    const Sweep matrix(within);
+    const double mean = MeanDistance(matrix);
     if (mean == 0) return AllIndices(k);
     const double psi = psi_ > 0 ? psi_.Value() : 0.883 * mean;
-    std::vector<double> densities = Densities(within, mean);
+    std::vector<double> densities = Densities(matrix, mean);
     const double first = *std::max_element(densities.begin(), densities.end());
     std::vector<std::size_t> picked;
     while (picked.size() < k) {
@@ -209,7 +229,7 @@ class SubtractiveRule : public DensityRule {
       const double peak = densities[best];
       RequireQualified(peak, first, picked.size(), k);
       picked.push_back(best);
-      const std::vector<double> row = RowOf(within, best);
+      const std::vector<double> row = matrix.Row(best);
       for (std::size_t j = 0; j < row.size(); ++j)
         if (row[j] <= T_D())
           densities[j] = std::max(0.0, densities[j] - peak * std::exp(-row[j] / psi));
@@ -224,21 +244,44 @@ class SubtractiveRule : public DensityRule {
 class PeakRule : public DensityRule {
  public:
   std::vector<std::size_t> Choose(std::size_t k, const Comparison& within) const {
-    const std::vector<double> densities = Densities(within, MeanDistance(within));
+    const Sweep matrix(within);
+    const std::vector<double> densities =
+        Densities(matrix, getSigma() > 0 ? 0 : MeanDistance(matrix));
     std::vector<double> ranks(densities.size());
-    ForEachRow(within, [&](std::size_t i, Span<const double> row) {
-      Neighbour denser;
-      for (std::size_t j = 0; j < row.size(); ++j)
-        if (densities[j] > densities[i]) denser = std::min(denser, Neighbour{row[j], j});
-      for (std::size_t j = 0; j < row.size(); ++j)
-        if (j != i && row[j] <= T_D() && Neighbour{row[j], j} < denser) ++ranks[i];
-    });
+    matrix.ForEachRow(
+        [&](std::size_t i, Span<const double> row) { ranks[i] = Rank(i, row, densities); });
     std::vector<std::size_t> picked;
     while (picked.size() < k) {
       picked.push_back(BestNew(ranks, picked));
       RequireQualified(ranks[picked.back()], ranks[picked[0]], picked.size() - 1, k);
     }
     return picked;
+  }
+
+ private:
+  /// How many other neighbours of i come before the first denser sample, by distance and position.
+  double Rank(std::size_t i, Span<const double> row, Span<const double> densities) const {
+    return Dispatch([=, radius = T_D().Value()](auto lanes) SPARE_KERNEL {
+      using P = Reals<lanes.value>;
+      const double own = densities[i];
+      const double denser =
+          LeastOf<P>(row.size(), [=](const auto& pack, std::size_t j) SPARE_KERNEL {
+            return IfLess(pack.All(own), pack.Load(&densities[j]), pack.Load(&row[j]),
+                          pack.All(kInfinity));
+          });
+      const P reach = P::All(std::min(denser, radius));
+      double rank = 0;
+      bool passed = false;
+      for (std::size_t first = 0; first < row.size(); first += lanes) {
+        auto near = NotAbove(P::LoadFirst(row.size() - first, &row[first]), reach);
+        for (; near != 0 && first + LowestBit(near) < row.size(); near &= near - 1) {
+          const std::size_t j = first + LowestBit(near);
+          passed = passed || densities[j] > own;
+          if (j != i && (row[j] < denser || !passed)) ++rank;
+        }
+      }
+      return rank;
+    });
   }
 };
 
