@@ -1,3 +1,4 @@
+#include <memory>
 #include <sstream>
 #include <string>
 
@@ -18,13 +19,16 @@ Measure Weighted(M measure, const std::vector<double>& weights) {
   return Measure::OfDiss(measure, ViewAs<Vectors>{});
 }
 
+/// Borrows the array: each call from Python makes its measure anew, and a copy would take longer
+/// than the look-ups.
 Measure Precomputed(const Array<double>& matrix) {
-  Table<double> table;
-  table.rows = static_cast<std::size_t>(matrix.shape(0));
-  table.columns = static_cast<std::size_t>(matrix.shape(1));
-  table.values = detail::ToReals(ToSpan(matrix));
-  DissimilarityMatrix measure;
-  measure.SetMatrix(std::move(table));
+  const auto size = static_cast<std::size_t>(matrix.shape(0));
+  RowCount(matrix, size);
+  const auto release = [held = matrix.inc_ref()](const double*) {
+    const py::gil_scoped_acquire acquired;
+    held.dec_ref();
+  };
+  const detail::SquareTable measure({matrix.data(), release}, size);
   return Measure::OfDiss(measure, [](const SampleRef& sample) {
     return static_cast<std::size_t>(ViewAs<Vectors>{}(sample)[0]);
   });

@@ -12,8 +12,11 @@
 
 #include "oracles.hpp"
 #include "spare/core/random.hpp"
+#include "spare/dissimilarity/attributes.hpp"
 #include "spare/dissimilarity/cbmf.hpp"
 #include "spare/dissimilarity/complement.hpp"
+#include "spare/dissimilarity/constant.hpp"
+#include "spare/dissimilarity/delta.hpp"
 #include "spare/dissimilarity/dissimilarity_matrix.hpp"
 #include "spare/dissimilarity/dtw.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
@@ -364,6 +367,58 @@ TEST(LevenshteinTakesOneLongPair) {
     const Table<double> distances = Pairwise(measure, x, y);
     for (std::size_t i = 0; i < x.size(); ++i)
       CHECK(distances(i, 0) == Edits(x[i], y[0], 1, 1, substitution));
+  }
+}
+
+TEST(MeasuresOnValuesMatchTheirDefinitions) {
+  Random random(8);
+  std::vector<std::size_t> x(37), y(45);
+  for (auto* some : {&x, &y})
+    for (std::size_t& value : *some) value = random.Below(20);
+  const auto differ = [](auto a, auto b) { return a == b ? 0 : 1; };
+  check::Dissimilarity(Delta(), x, y, differ);
+  CHECK(Pairwise(Delta(), std::list<bool>{true, false}).values == std::vector<double>{0, 1, 1, 0});
+  CHECK(Pairwise(Delta(), std::vector<double>{0.0, -0.0, std::nan("")}).values ==
+        std::vector<double>{0, 0, 1, 0, 0, 1, 1, 1, 1});
+  Constant constant;
+  constant.Value() = 2.5;
+  check::Dissimilarity(constant, x, y, [](auto, auto) { return 2.5; });
+
+  Table<double> table(20, 20);
+  for (double& value : table.values) value = random.Uniform();
+  DissimilarityMatrix matrix;
+  matrix.SetMatrix(table);
+  for (const double fault : {-1.0, std::nan("")}) {
+    Table<double> faulty = table;
+    faulty(19, 19) = fault;
+    CHECK_THROWS(matrix.SetMatrix(faulty));
+  }
+  check::Dissimilarity(matrix, x, y, table);
+  CHECK_THROWS_AS(std::out_of_range, Pairwise(matrix, std::vector<std::size_t>{20}));
+}
+
+TEST(AttributesMatchTheirDefinitionWhereverValuesAreMissing) {
+  struct Label {
+    double x;
+    std::optional<int> kind;
+  };
+  Attributes<Label> measure;
+  measure.Add(&Label::x, ModuleDistance(), 2).Add(&Label::kind, Delta(), 3).Missing() = 0.5;
+  const auto definition = [](const Label& a, const Label& b) {
+    const double kinds = a.kind == b.kind ? 0 : a.kind && b.kind ? 1 : 0.25;
+    return std::sqrt(2 * (a.x - b.x) * (a.x - b.x) + 3 * kinds);
+  };
+  Random random(9);
+  // No label lacks its kind, only the last does, some do, and all do.
+  for (const std::size_t period : {50U, 21U, 3U, 1U}) {
+    std::vector<Label> x(21), y(21);
+    for (auto* some : {&x, &y}) {
+      for (std::size_t i = 0; i < some->size(); ++i) {
+        (*some)[i].x = random.Normal();
+        if ((i + 1) % period != 0) (*some)[i].kind = static_cast<int>(random.Below(3));
+      }
+    }
+    check::Dissimilarity(measure, x, y, definition);
   }
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "spare/core/any_measure.hpp"
+#include "spare/core/pack.hpp"
 #include "spare/core/parameters.hpp"
 #include "spare/core/split.hpp"
 
@@ -55,9 +56,11 @@ class AttributeSet final : public PreparedSet {
     }
     return [this, &other, comparisons](const Block& block) {
       std::fill_n(block.values, block.Size(), 0.0);
+      Scratch<double> table;
       for (std::size_t p = 0; p < parts_.size(); ++p)
-        AddSquares(parts_[p], other.parts_[p], comparisons[p], block);
-      for (double& value : Span<double>(block.values, block.Size())) value = std::sqrt(value);
+        AddSquares(parts_[p], other.parts_[p], comparisons[p], block, table);
+      MapLanes(block.values, block.Size(),
+               [](const auto& sums) SPARE_KERNEL { return Sqrt(sums); });
     };
   }
 
@@ -68,7 +71,19 @@ class AttributeSet final : public PreparedSet {
     std::vector<Code> positions;
 
     Present(const Part& part, Indices samples) {
+      positions.reserve(samples.size());
+      values.reserve(samples.size());
       for (const std::size_t sample : samples) positions.push_back(part.places[sample]);
+      // Rising places are distinct, and only the last can be `kAbsent`.
+      if (std::adjacent_find(positions.begin(), positions.end(), std::greater_equal<>()) ==
+          positions.end()) {
+        for (Code& position : positions) {
+          if (position == kAbsent) break;
+          values.push_back(position);
+          position = static_cast<Code>(values.size() - 1);
+        }
+        return;
+      }
       const Coding coding = CodeByValue(positions);
       std::vector<Code> renumbered;
       for (const std::size_t exemplar : coding.exemplars) {
@@ -81,18 +96,25 @@ class AttributeSet final : public PreparedSet {
   };
 
   void AddSquares(const Part& rowPart, const Part& columnPart, const Comparison& comparison,
-                  const Block& block) const {
+                  const Block& block, Scratch<double>& memory) const {
     const Present rows(rowPart, block.rows);
     const Present columns(columnPart, block.columns);
-    std::vector<double> table(rows.values.size() * columns.values.size());
-    comparison.Fill({rows.values, columns.values, table.data()});
+    const std::size_t width = columns.values.size();
+    double* table = memory.Reserve(rows.values.size() * width);
+    comparison.Fill({rows.values, columns.values, table});
+    const auto square = [weight = rowPart.weight](double d) { return weight * d * d; };
     double* sum = block.values;
     for (const Code row : rows.positions) {
-      for (const Code column : columns.positions) {
-        double distance = row == column ? 0 : missing_;
-        if (row != kAbsent && column != kAbsent)
-          distance = table[row * columns.values.size() + column];
-        *sum++ += rowPart.weight * distance * distance;
+      if (row == kAbsent) {
+        for (const Code column : columns.positions) *sum++ += square(column == row ? 0 : missing_);
+        continue;
+      }
+      const double* line = table + row * width;
+      if (width == columns.positions.size()) {
+        for (std::size_t c = 0; c < width; ++c) *sum++ += square(line[c]);
+      } else {
+        for (const Code column : columns.positions)
+          *sum++ += square(column == kAbsent ? missing_ : line[column]);
       }
     }
   }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <tuple>
 
 #include "spare/core/parameters.hpp"
 #include "spare/core/split.hpp"
+#include "spare/dissimilarity/keyed_set.hpp"
 
 namespace spare {
 
@@ -20,6 +22,14 @@ class Constant {
 
   static bool Symmetric() { return true; }
   auto Parameters() const { return std::tie(value_); }
+
+  template <class T>
+  Prepared PrepareDiss(const SampleList<T>& samples) const {
+    const auto constant = [value = value_.Value()](char, std::size_t) {
+      return [value](char) { return value; };
+    };
+    return detail::PrepareKeys(samples, [](const T&) { return char{}; }, constant, true);
+  }
 
   template <class T>
   detail::SplitLabels SplitDiss(const SampleList<T>& labels) const {

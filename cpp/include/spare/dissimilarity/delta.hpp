@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
+#include <type_traits>
 #include <utility>
 
 #include "spare/core/types.hpp"
+#include "spare/dissimilarity/keyed_set.hpp"
 
 namespace spare {
 
@@ -16,6 +19,12 @@ class Delta {
   }
 
   static bool Symmetric() { return true; }
+
+  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>>
+  static Prepared PrepareDiss(const SampleList<T>& samples) {
+    const auto differ = [](T a, std::size_t) { return [a](T b) { return Diss(a, b); }; };
+    return detail::PrepareKeys(samples, [](T sample) { return sample; }, differ, true);
+  }
 };
 
 }  // namespace spare

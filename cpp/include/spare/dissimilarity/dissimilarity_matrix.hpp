@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <istream>
 #include <locale>
 #include <memory>
@@ -15,8 +16,57 @@
 #include <vector>
 
 #include "spare/core/matrix.hpp"
+#include "spare/dissimilarity/keyed_set.hpp"
 
 namespace spare {
+namespace detail {
+
+/// The dissimilarities between positions, in a square row-major table that may be borrowed.
+class SquareTable {
+ public:
+  SquareTable() = default;
+  /// @throws SpareLogicError unless all `size` by `size` values are numbers of at least 0.
+  SquareTable(std::shared_ptr<const double> values, std::size_t size)
+      : values_(std::move(values)), size_(size) {
+    const double* all = values_.get();
+    const bool valid = Dispatch([=](auto /*lanes*/) SPARE_KERNEL {
+      std::uint64_t faults = 0;
+      for (std::size_t i = 0; i < size * size; ++i) faults |= all[i] >= 0 ? 0U : 1U;
+      return faults == 0;
+    });
+    for (std::size_t i = 0; !valid && i < size * size; ++i)
+      if (!(all[i] >= 0))
+        Fail("Row ", i / size, ", column ", i % size, " has ", all[i],
+             ", but a dissimilarity is a number of at least 0");
+  }
+
+  RealType Diss(std::size_t a, std::size_t b) const { return Row(Checked(a))[Checked(b)]; }
+
+  Prepared PrepareDiss(const SampleList<std::size_t>& positions) const {
+    const auto from = [*this](std::size_t a, std::size_t count) {
+      constexpr std::size_t kPerCacheLine = 8;
+      const double* row = Row(a);
+      // Reads in any order would wait for memory one by one.
+      if (count * kPerCacheLine >= size_)
+        for (std::size_t b = 0; b < size_; b += kPerCacheLine) Prefetch(row + b);
+      return [row](std::size_t b) { return row[b]; };
+    };
+    return PrepareKeys(positions, [this](std::size_t i) { return Checked(i); }, from, false);
+  }
+
+ private:
+  const double* Row(std::size_t i) const { return values_.get() + i * size_; }
+
+  std::size_t Checked(std::size_t position) const {
+    if (position < size_) return position;
+    throw std::out_of_range(Message("The matrix has no row ", position));
+  }
+
+  std::shared_ptr<const double> values_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace detail
 
 /// A table of precomputed dissimilarities, which need not be symmetric. A sample is an id or a
 /// position; an unknown one throws `std::out_of_range`. Copies share the table.
@@ -35,10 +85,8 @@ class DissimilarityMatrix {
     const std::size_t size = table.rows;
     if (table.columns != size || table.values.size() != size * size)
       detail::Fail("A dissimilarity matrix must be square, not ", size, " by ", table.columns);
-    for (std::size_t i = 0; i < table.values.size(); ++i)
-      if (!(table.values[i] >= 0))
-        detail::Fail("Row ", i / size, ", column ", i % size, " has ", table.values[i],
-                     ", but a dissimilarity is a number of at least 0");
+    const auto data = std::make_shared<Data>(Data{std::move(table), {}, {}});
+    detail::SquareTable square({data, data->table.values.data()}, size);
     if (!positions.empty()) detail::RequireSameLength("The ids", positions.size(), size);
     std::vector<std::string> ids(positions.size());
     std::vector<bool> named(size);
@@ -48,8 +96,10 @@ class DissimilarityMatrix {
       named[position] = true;
       ids[position] = id;
     }
-    data_ =
-        std::make_shared<const Data>(Data{std::move(table), std::move(positions), std::move(ids)});
+    data->positions = std::move(positions);
+    data->ids = std::move(ids);
+    data_ = data;
+    square_ = std::move(square);
   }
 
   /// Reads a line of n ids and then n rows of n numbers, each row optionally led by its id.
@@ -81,19 +131,15 @@ class DissimilarityMatrix {
   }
 
   RealType Diss(const std::string& a, const std::string& b) const {
-    return data_->table(PositionOf(a), PositionOf(b));
+    return Diss(PositionOf(a), PositionOf(b));
   }
-  RealType Diss(std::size_t a, std::size_t b) const {
-    return data_->table(PositionOf(a), PositionOf(b));
-  }
+  RealType Diss(std::size_t a, std::size_t b) const { return square_.Diss(a, b); }
 
   auto Parameters() const { return std::make_tuple(data_.get()); }
 
   template <class T>
   Prepared PrepareDiss(const SampleList<T>& samples) const {
-    const auto entry = [data = data_](std::size_t a, std::size_t b) { return data->table(a, b); };
-    const auto position = [&](const T& sample) { return PositionOf(sample); };
-    return detail::PrepareLoop(samples.Map(position), entry, false);
+    return square_.PrepareDiss(samples.Map([&](const T& sample) { return PositionOf(sample); }));
   }
 
  private:
@@ -108,10 +154,7 @@ class DissimilarityMatrix {
     if (found == data_->positions.end()) throw std::out_of_range("Unknown id '" + id + "'");
     return found->second;
   }
-  std::size_t PositionOf(std::size_t position) const {
-    if (position < data_->table.rows) return position;
-    throw std::out_of_range(detail::Message("The matrix has no row ", position));
-  }
+  static std::size_t PositionOf(std::size_t position) { return position; }
 
   /// The tokens of the next line that has any; none at the end.
   static std::vector<std::string> NextTokens(std::istream& in, std::size_t& line) {
@@ -147,6 +190,7 @@ class DissimilarityMatrix {
   }
 
   std::shared_ptr<const Data> data_ = std::make_shared<const Data>();
+  detail::SquareTable square_;
 };
 
 }  // namespace spare
