@@ -31,6 +31,32 @@ TEST(RegressorAgreesWithScikitLearn) {
   Expect(svm, Data().targets, 17, {0.489685, 0.135871, -0.089318});
 }
 
+TEST(AMatrixThatDoesNotFitTheCacheGivesTheSameModel) {
+  SvmClass<std::string> svm;
+  SvmApprox approx;
+  svm.CacheSize() = approx.CacheSize() = 1e-3;
+  CheckClassifier(svm);
+  CheckRegressor(approx);
+
+  // Enough samples for several strips of the matrix, with zeros for libsvm's sparse rows.
+  std::vector<Vector> points;
+  Vector targets;
+  for (int i = 0; i < 600; ++i) {
+    points.push_back({std::sin(1.7 * i), i % 3 * std::cos(0.9 * i)});
+    targets.push_back(points.back()[0] * points.back()[1]);
+  }
+  const auto values = [&](double megabytes) {
+    approx.CacheSize() = megabytes;
+    approx.Eps() = 1e-6;
+    approx.Learn(points.begin(), points.end(), targets.begin());
+    return approx.DecisionValues(points.begin(), points.end()).values;
+  };
+  const Vector byLibsvm = values(4), whole = values(100);
+  for (std::size_t i = 0; i < points.size(); ++i) CHECK_CLOSE(whole[i], byLibsvm[i], 1e-4);
+  const ThreadScope threads(3);
+  CHECK(values(100) == whole);
+}
+
 TEST(SavingKeepsTheModelAndTheParameters) {
   const Data data;
   SvmClass<std::string> svm, restored;

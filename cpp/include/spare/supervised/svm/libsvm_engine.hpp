@@ -13,14 +13,29 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
+#include "spare/core/sweep.hpp"
 #include "spare/core/vector_exp.hpp"
 #include "spare/supervised/svm/machines.hpp"
 #include "spare/supervised/training_data.hpp"
 #include "spare/vector/vector_set.hpp"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace spare::detail {
 
-/// libsvm solves, on real vectors. Predictions use the library's own vectorised kernels.
+/// Faulting in a large new array by small pages can take longer than filling it.
+inline void AdviseHugePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{1} << 21U;
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
+    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+}
+
+/// libsvm solves, on real vectors. The library's own vectorised kernels serve the predictions, and
+/// every problem whose whole matrix fits the cache.
 class LibsvmEngine {
  public:
   /// "RBF" is exp(-γ‖u - v‖²), "Linear" u·v, "Polynomial" (γ u·v + r)^d, "Sigmoid" tanh(γ u·v + r).
@@ -70,23 +85,61 @@ class LibsvmEngine {
   auto Solver(const SampleList<Sample>& samples, double /*megabytes*/) const {
     if (samples.size() > INT_MAX / 2 || samples[0].size() >= INT_MAX)
       Fail("libsvm takes at most ", INT_MAX / 2, " samples");
-    std::vector<std::vector<svm_node>> nodes(samples.size());
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      for (std::size_t k = 0; k < samples[i].size(); ++k)
-        if (samples[i][k] != 0) nodes[i].push_back({static_cast<int>(k + 1), samples[i][k]});
-      nodes[i].push_back({-1, 0});
-    }
-    return [this, nodes = std::move(nodes)](SvmProblem problem) {
-      std::vector<svm_node*> rows;
-      rows.reserve(problem.samples.size());
-      // libsvm only reads them.
-      for (const std::size_t i : problem.samples)
-        rows.push_back(const_cast<svm_node*>(nodes[i].data()));
-      return Solve({static_cast<int>(rows.size()), problem.targets.data(), rows.data()}, problem);
+    const Prepared prepared = Kernel()(samples);
+    return [this, samples, within = Comparison(prepared, prepared)](SvmProblem problem) {
+      svm_parameter settings = Settings(problem);
+      const auto count = static_cast<double>(problem.samples.size());
+      const double megabytes = count * (count + 1) * 0x1p-20;  // for each byte of a cell
+      Nodes nodes;
+      // Beside the nodes, first the sweep and then libsvm may keep a copy of the values.
+      if (megabytes * (sizeof(svm_node) + sizeof(double)) <= settings.cache_size) {
+        settings.kernel_type = PRECOMPUTED;
+        settings.cache_size -= megabytes * sizeof(svm_node);
+        nodes = KernelRows(Sweep(within, problem.samples));
+      } else {
+        nodes = SparseRows(samples.Select(problem.samples));
+      }
+      const auto size = static_cast<int>(nodes.rows.size());
+      return Solve({size, problem.targets.data(), nodes.rows.data()}, settings, problem);
     };
   }
 
  private:
+  struct Nodes {
+    Scratch<svm_node> memory;
+    std::vector<svm_node*> rows;
+  };
+
+  /// Each row starts with its own number, from 1.
+  static Nodes KernelRows(const Sweep& kernel) {
+    Nodes nodes;
+    const std::size_t count = kernel.Size() * (kernel.Size() + 1);
+    svm_node* node = nodes.memory.Reserve(count);
+    AdviseHugePages(node, count * sizeof(svm_node));
+    kernel.ForEachRow([&](std::size_t i, Span<const double> row) {
+      nodes.rows.push_back(node);
+      *node++ = {0, static_cast<double>(i + 1)};
+      int index = 0;
+      for (const double value : row) *node++ = {++index, value};
+    });
+    return nodes;
+  }
+
+  static Nodes SparseRows(const SampleList<Sample>& samples) {
+    std::size_t count = samples.size();
+    for (std::size_t i = 0; i < samples.size(); ++i)
+      for (const double value : samples[i]) count += value != 0 ? 1 : 0;
+    Nodes nodes;
+    svm_node* node = nodes.memory.Reserve(count);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      nodes.rows.push_back(node);
+      for (std::size_t k = 0; k < samples[i].size(); ++k)
+        if (samples[i][k] != 0) *node++ = {static_cast<int>(k + 1), samples[i][k]};
+      *node++ = {-1, 0};
+    }
+    return nodes;
+  }
+
   /// libsvm tells its iteration count only in the text that it prints.
   static std::size_t& Iterations() {
     thread_local std::size_t iterations = 0;
@@ -117,10 +170,10 @@ class LibsvmEngine {
     return settings;
   }
 
-  DecisionFunction Solve(const svm_problem& data, const SvmProblem& problem) const {
+  static DecisionFunction Solve(const svm_problem& data, const svm_parameter& settings,
+                                const SvmProblem& problem) {
     static std::once_flag listening;
     std::call_once(listening, svm_set_print_string_function, Listen);
-    const svm_parameter settings = Settings(problem);
     if (const char* fault = svm_check_parameter(&data, &settings)) Fail("libsvm: ", fault);
     Iterations() = 0;
     const auto destroy = [](svm_model* model) { svm_free_and_destroy_model(&model); };
