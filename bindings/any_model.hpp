@@ -25,7 +25,7 @@ class AnyModel {
   struct BatchInterface {
     virtual ~BatchInterface() = default;
     virtual void Feed(AnyModel& model, Indices members) const = 0;
-    virtual detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const = 0;
+    virtual detail::Probe Against(const SampleList<AnyModel>& models) const = 0;
     virtual const detail::VectorSet* Vectors() const = 0;
     virtual Span<const double> PointOf(const AnyModel& model) const = 0;
   };
@@ -69,8 +69,8 @@ class AnyModel {
         : held_(prototype.held_->BatchOn(samples)) {}
 
     void Feed(AnyModel& model, Indices members) const { held_->Feed(model, members); }
-    detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const {
-      return held_->Against(models, rows);
+    detail::Probe Against(const SampleList<AnyModel>& models) const {
+      return held_->Against(models);
     }
     const detail::VectorSet* Vectors() const { return held_->Vectors(); }
     Span<const double> PointOf(const AnyModel& model) const { return held_->PointOf(model); }
@@ -101,8 +101,8 @@ class AnyModel {
           : batch(prototype, samples) {}
 
       void Feed(AnyModel& model, Indices members) const override { batch.Feed(In(model), members); }
-      detail::Probe Against(const SampleList<AnyModel>& models, std::size_t rows) const override {
-        return batch.Against(models.Map(&In), rows);
+      detail::Probe Against(const SampleList<AnyModel>& models) const override {
+        return batch.Against(models.Map(&In));
       }
       const detail::VectorSet* Vectors() const override {
         if constexpr (kMayBePoints) return batch.Vectors();

@@ -96,7 +96,7 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
       model.Average();
     }
 
-    detail::Probe Against(const SampleList<Centroid>& models, std::size_t /*rows*/) const {
+    detail::Probe Against(const SampleList<Centroid>& models) const {
       return {probes_.From(Prepare(models.Map(&PointOf))), detail::AllIndices(models.size())};
     }
 

@@ -112,7 +112,7 @@ class MinSod {
     }
 
     template <class Model>
-    detail::Probe Against(const SampleList<Model>& models, std::size_t /*rows*/) const {
+    detail::Probe Against(const SampleList<Model>& models) const {
       std::vector<std::size_t> origins;
       for (std::size_t i = 0; i < models.size(); ++i) {
         const MinSod& model = models[i];

@@ -53,8 +53,7 @@ class PlainBatch {
     for (const std::size_t i : members) model.Update(samples_[i]), Checkpoint();
   }
 
-  /// `rows` says how many samples will be asked for.
-  Probe Against(const SampleList<Rep>& models, std::size_t /*rows*/) const {
+  Probe Against(const SampleList<Rep>& models) const {
     const auto fill = [this, models](const Block& block) {
       double* value = block.values;
       for (const std::size_t row : block.rows) {
@@ -155,13 +154,13 @@ class Modeller {
   }
 
   Table<Neighbour> Nearest(const SampleList<Rep>& models, Indices rows, std::size_t k = 1) const {
-    const Probe probe = batch_.Against(models, rows.size());
+    const Probe probe = batch_.Against(models);
     return NearestOf(probe.comparison, rows, probe.columns, k);
   }
 
   /// A row per sample, and a column per model.
   Table<double> Distances(const SampleList<Rep>& models) const {
-    const Probe probe = batch_.Against(models, all_.size());
+    const Probe probe = batch_.Against(models);
     Table<double> table(all_.size(), models.size());
     FillMatrix(probe.comparison, all_, probe.columns, table.values.data());
     return table;

@@ -59,7 +59,7 @@ class PanelModel : public VectorModel<Derived> {
       }
     }
 
-    Probe Against(const SampleList<Derived>& models, std::size_t /*rows*/) const {
+    Probe Against(const SampleList<Derived>& models) const {
       const auto fill = [this, models](const Block& block) { Fill(models, block); };
       return {{set_, SetOf(models.size(), fill)}, AllIndices(models.size())};
     }
