@@ -125,10 +125,6 @@ class Dtw {
   bool Symmetric() const { return IsSymmetric(agent_); }
   auto Parameters() const { return std::tie(window_, normalization_, maxDiss_, agent_); }
 
-  detail::WarpRule Rule() const {
-    return {window_.Value(), detail::IsOn(normalization_) ? maxDiss_.Value() : 0};
-  }
-
   template <class T>
   Prepared PrepareDiss(const SampleList<T>& samples) const {
     if constexpr (kNumeric<detail::ElementOf<T>>) {
@@ -142,6 +138,10 @@ class Dtw {
   }
 
  private:
+  detail::WarpRule Rule() const {
+    return {window_.Value(), detail::IsOn(normalization_) ? maxDiss_.Value() : 0};
+  }
+
   template <class Element>
   static constexpr bool kNumeric =
       detail::kCompiles<detail::FormulaCall, Dissimilarity> && detail::kIsVector<Element>;

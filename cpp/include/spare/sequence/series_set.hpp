@@ -11,6 +11,7 @@
 #include "spare/core/prepared.hpp"
 #include "spare/sequence/series_search.hpp"
 #include "spare/sequence/series_warp.hpp"
+#include "spare/vector/rows.hpp"
 
 namespace spare::detail {
 
@@ -62,9 +63,7 @@ class SeriesSet final : public PreparedSet {
     std::vector<float> work;
     for (std::size_t i = 0; i + 1 < starts_.size(); ++i) {
       const Steps series = At(i);
-      for (std::size_t at = 0; at < series.length * channels_; ++at)
-        if (!std::isfinite(series.values[at]))
-          Fail("Sample ", i, " has ", series.values[at], " at position ", at / channels_);
+      RequireFinite({series.values, series.length * channels_}, i, channels_);
       const std::size_t width =
           std::min(series.length, 2 * rule_.window.value_or(series.length) + 9);
       work.push_back(4 +

@@ -34,10 +34,12 @@ inline bool AllFinite(Span<const double> values) {
   });
 }
 
-inline void RequireFinite(Span<const double> values, std::size_t sample) {
+/// The message counts positions in steps of `channels` values.
+inline void RequireFinite(Span<const double> values, std::size_t sample, std::size_t channels = 1) {
   if (AllFinite(values)) return;
   for (std::size_t i = 0; i < values.size(); ++i)
-    if (!std::isfinite(values[i])) Fail("Sample ", sample, " has ", values[i], " at position ", i);
+    if (!std::isfinite(values[i]))
+      Fail("Sample ", sample, " has ", values[i], " at position ", i / channels);
 }
 
 /// Vectors of one length as arrays of double: the samples' own where they are that already.
