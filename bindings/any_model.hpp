@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "module.hpp"
-#include "spare/representative/roster.hpp"
+#include "spare/engine/representatives/nearest_model_index.hpp"
 
 namespace spare::bindings {
 

@@ -47,20 +47,22 @@ struct Workspace {
     for (std::size_t i = first; i < set->Size(); ++i) fresh.push_back({set.get(), i});
   }
 
-  detail::Modeller<AnyModel, SampleRef> Modeller() const { return {prototype, ListOf(fresh)}; }
+  detail::RepresentativeBatch<AnyModel, SampleRef> Batch() const {
+    return {prototype, ListOf(fresh)};
+  }
 };
 
 py::list Feed(const Workspace& space, const Job& job) {
   Models fed{space.models.empty() ? space.prototype : space.models[0]};
   job.Run([&] {
-    const auto modeller = space.Modeller();
-    modeller.Feed(fed[0], modeller.All());
+    const auto batch = space.Batch();
+    batch.Feed(fed[0], batch.All());
   });
   return Exported(fed);
 }
 
 py::array Distances(const Workspace& space, const Job& job) {
-  const auto table = job.Run([&] { return space.Modeller().Distances(ListOf(space.models)); });
+  const auto table = job.Run([&] { return space.Batch().Distances(ListOf(space.models)); });
   return ToArray<double>(table.values).reshape({table.rows, table.columns});
 }
 
@@ -88,15 +90,15 @@ struct AnySeeding {
   std::uint64_t seed = 0;
   Positions given;
 
-  template <class Modeller>
-  Positions Pick(std::size_t k, const Modeller& modeller) const {
-    const auto seeded = [&](auto init) { return init.Seed() = seed, init.Pick(k, modeller); };
+  template <class RepresentativeBatch>
+  Positions Pick(std::size_t k, const RepresentativeBatch& batch) const {
+    const auto seeded = [&](auto init) { return init.Seed() = seed, init.Pick(k, batch); };
     if (name == "k-means++") return seeded(KmeansPlusPlus{});
     if (name == "random") return seeded(RandomK{});
-    if (name == "first") return FirstK::Pick(k, modeller);
+    if (name == "first") return FirstK::Pick(k, batch);
     detail::RequireSameLength("The seeds and k", given.size(), k);
     for (const std::size_t i : given)
-      if (i >= modeller.All().size()) detail::Fail("There is no sample ", i, " to seed with");
+      if (i >= batch.All().size()) detail::Fail("There is no sample ", i, " to seed with");
     return given;
   }
 };

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "module.hpp"
-#include "spare/supervised/min_max/network.hpp"
+#include "spare/engine/supervised/min_max/network.hpp"
 
 namespace spare::bindings {
 namespace {

@@ -1,6 +1,6 @@
 #include "module.hpp"
 
-#include "spare/core/simd.hpp"
+#include "spare/engine/simd/dispatch.hpp"
 
 PYBIND11_MODULE(_core, module) {
   using namespace spare;

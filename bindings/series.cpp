@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "module.hpp"
-#include "spare/vector/rows.hpp"
+#include "spare/engine/vectors/rows.hpp"
 
 namespace spare::bindings {
 namespace {

@@ -9,7 +9,7 @@
 #include "module.hpp"
 #include "spare/dissimilarity/hamming.hpp"
 #include "spare/dissimilarity/levenshtein.hpp"
-#include "spare/sequence/series_warp.hpp"
+#include "spare/engine/series/series_warp.hpp"
 
 namespace spare::bindings {
 namespace {

@@ -25,7 +25,7 @@ def compare(bench, algorithm, X, y, queries):
         by_box = direct["memberships"](net.box_min_, net.box_max_, queries, 1, "simpson")
         return np.transpose([by_box[:, net.box_classes_ == c].max(axis=1) for c in net.classes_])
 
-    reference = lambda X, y: direct["Reference"](X, y, *settings).best[0]
+    reference = lambda X, y: direct["Index"](X, y, *settings).best[0]
     forest = RandomForestClassifier(random_state=0).fit
     for count, peer, fit, same in (
         (300, "NumPy", reference, close),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ._samples import Floats, Integers
+from .data.samples import Floats, Integers
 
 class SpareValueError(ValueError): ...
 class SpareRuntimeError(RuntimeError): ...

@@ -1,17 +1,13 @@
 """scikit-learn's parameter protocol, without the second that importing scikit-learn takes."""
 
-from __future__ import annotations
-
 import copy
 import functools
 import inspect
 import numbers
 from collections.abc import Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 class Parameters:
@@ -97,7 +93,7 @@ def cloned(value: Any) -> Any:
     return copy.copy(value) if isinstance(value, list) else value
 
 
-def prefixed(prefix: str, params: Mapping[str, T]) -> dict[str, T]:
+def prefixed[T](prefix: str, params: Mapping[str, T]) -> dict[str, T]:
     """Name a nested object's parameters as its owner sees them."""
     return {f"{prefix}__{name}": value for name, value in params.items()}
 
@@ -123,7 +119,7 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def option(name: str, value: Any, options: Mapping[str, T]) -> T:
+def option[T](name: str, value: Any, options: Mapping[str, T]) -> T:
     """Return what `options` holds for a parameter that must be one of its keys."""
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"{name} must be one of {list(options)}, not {value!r}")

@@ -1,7 +1,5 @@
 """The ranges in which a search tries a parameter."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import numbers
@@ -103,7 +101,7 @@ class Choice(Range):
         return list(self.values)
 
 
-Space = dict[str, Range]
+type Space = dict[str, Range]
 
 
 def settings_in(space: Space, count: int) -> list[dict[str, Any]]:

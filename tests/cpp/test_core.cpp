@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "oracles.hpp"
-#include "spare/core/vector_exp.hpp"
+#include "spare/engine/simd/exp.hpp"
 #include "spare/environment/discrete_code.hpp"
 #include "spare/environment/real_code.hpp"
 #include "spare/optimizer/genetic_algorithm.hpp"

@@ -52,9 +52,9 @@ TEST(VectorModelsGiveTheWorkedValues) {
 /// Feeds the first `split` samples in one call, and the others in a second.
 template <class Model, class Samples>
 Model FedAtOnce(const Model& empty, const Samples& samples, std::size_t split = 0) {
-  const detail::Modeller modeller(empty, ListOf(samples));
-  Model model = modeller.Of(modeller.All().Slice(0, split));
-  modeller.Feed(model, modeller.All().Slice(split, samples.size()));
+  const detail::RepresentativeBatch batch(empty, ListOf(samples));
+  Model model = batch.Of(batch.All().Slice(0, split));
+  batch.Feed(model, batch.All().Slice(split, samples.size()));
   CHECK(model.GetCount() == samples.size());
   return model;
 }
@@ -85,20 +85,20 @@ void CheckBatchForm(const std::vector<Vector>& samples, const Definition& defini
   const std::vector<Model> models{Fed(Model{}, samples), FedAtOnce(Model{}, samples),
                                   FedAtOnce(Model{}, samples, samples.size() / 3)};
   const auto queries = Cloud(27, samples[0].size(), 2);
-  const detail::Modeller modeller(Model{}, ListOf(queries));
-  const Table<double> table = modeller.Distances(ListOf(models));
+  const detail::RepresentativeBatch batch(Model{}, ListOf(queries));
+  const Table<double> table = batch.Distances(ListOf(models));
   for (std::size_t i = 0; i < queries.size(); ++i) {
     for (std::size_t m = 0; m < models.size(); ++m) {
       CHECK_CLOSE(table(i, m), definition(queries[i]));
       CHECK(table(i, m) == models[m].Diss(queries[i]));
     }
-    CHECK(modeller.Nearest(ListOf(models), modeller.One(i))(0, 0).distance ==
+    CHECK(batch.Nearest(ListOf(models), batch.One(i))(0, 0).distance ==
           *std::min_element(table.Row(i).begin(), table.Row(i).end()));
   }
   const Model empty;
-  CHECK_THROWS(modeller.Distances(SampleList<Model>::Borrow(empty)));
+  CHECK_THROWS(batch.Distances(SampleList<Model>::Borrow(empty)));
   const auto longer = Cloud(32, samples[0].size() + 1);
-  const detail::Modeller other(Model{}, ListOf(longer));
+  const detail::RepresentativeBatch other(Model{}, ListOf(longer));
   Model model = models[0];
   CHECK_THROWS(other.Distances(ListOf(models)));
   CHECK_THROWS(other.Feed(model, other.All()));
@@ -198,8 +198,8 @@ TEST(MinSodIsExactWithinItsCacheAndKeepsTrueSums) {
     for (const double other : model.GetSamples()) sum += std::pow(other - model.GetSamples()[i], 2);
     CHECK_CLOSE(model.GetSods()[i], sum);
   }
-  const detail::Modeller modeller(Medoid(7), ListOf(points));
-  CHECK(modeller.Of(modeller.All()).GetSamples() == Fed(Medoid(7), points).GetSamples());
+  const detail::RepresentativeBatch batch(Medoid(7), ListOf(points));
+  CHECK(batch.Of(batch.All()).GetSamples() == Fed(Medoid(7), points).GetSamples());
 }
 
 TEST(FuzzyMinSodsGiveMembershipsAndNeverEvictTheMedoid) {

@@ -23,7 +23,7 @@ def memberships(low, high, X, gamma, shape):
     return 1 - penalties.cumsum(axis=2)[..., -1] / X.shape[1]
 
 
-class Reference:
+class Index:
     """Takes features that are already scaled; `boxes` is always in order of age."""
 
     def __init__(self, X, y, algorithm, penalty, gamma, membership, pruning):

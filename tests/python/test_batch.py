@@ -69,7 +69,7 @@ def test_measures_clone_and_pickle_with_nested_parameters():
 
 
 def test_a_matrix_that_cannot_fit_is_refused_and_knn_still_runs(monkeypatch):
-    monkeypatch.setattr("spare._jobs.memory_limit", lambda: 16 * 10**9)
+    monkeypatch.setattr("spare.execution.jobs.memory_limit", lambda: 16 * 10**9)
     series = np.arange(140_000.0).reshape(-1, 2)
     with pytest.raises(MemoryError, match=r"39\.2 GB.*out=.*nearest"):
         Dtw().pairwise(series)
@@ -131,7 +131,7 @@ def test_a_measure_imports_no_heavy_package_and_prints_nothing():
 
 
 def test_progress_shows_on_a_terminal(monkeypatch, capsys):
-    monkeypatch.setattr("spare._jobs.QUIET_SECONDS", 0)
+    monkeypatch.setattr("spare.execution.jobs.QUIET_SECONDS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     spare.Function(lambda a, b: abs(a - b)).pairwise(list(range(1500)))
     assert "%" in capsys.readouterr().err

@@ -300,7 +300,7 @@ def test_a_search_needs_no_ranges(kind):
 def test_ranges_follow_the_scale_of_the_labels():
     def most(scale):
         X = spare.GraphSet([spare.Graph(2, vertex_attrs={"x": [0, scale * i]}) for i in range(5)])
-        return BipartiteGED(Euclidean())._resolve(X)._space(X)["vertex_ins"].high
+        return BipartiteGED(Euclidean())._resolve(X)._search_space(X)["vertex_ins"].high
 
     assert most(1000) == pytest.approx(1000 * most(1))
 

@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 from sklearn.base import clone
 from support import assert_close, assert_interruptible
+lazy from skfuzzy import control
 
 import spare
 from spare import (
@@ -84,7 +85,6 @@ def test_sugeno_counts_every_rule():
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_mamdani_approaches_scikit_fuzzy_on_a_fine_grid():
-    control = pytest.importorskip("skfuzzy.control")
     t = np.linspace(0, 10, 1001)
     a, b, y = control.Antecedent(t, "a"), control.Antecedent(t, "b"), control.Consequent(t, "y")
     for variable in a, b, y:

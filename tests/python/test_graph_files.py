@@ -216,7 +216,6 @@ wo"]
 
 
 def test_dot_as_pydot_writes_it(write):
-    pytest.importorskip("pydot")
     graph = random_graph(np.random.default_rng(3), 6, directed=True)
     text = nx.nx_pydot.to_pydot(as_text_labels(graph)).to_string()
     assert described(spare.read(write("g.dot", text))[0][0].to_networkx()) == described(graph)

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from support import random_graph
+lazy from rdkit import Chem
 
 import spare
 from spare import Graph, GraphSet
@@ -77,9 +78,8 @@ def test_bad_graphs_are_named(build, message):
 
 
 def test_from_rdkit():
-    chem = pytest.importorskip("rdkit.Chem")
     smiles = ["CC(=O)[O-]", "c1ccccc1", "[Na+]"]
-    acetate, benzene, ion = X = spare.from_rdkit(map(chem.MolFromSmiles, smiles))
+    acetate, benzene, ion = X = spare.from_rdkit(map(Chem.MolFromSmiles, smiles))
     assert acetate.vertex_attrs == {
         "symbol": ["C", "C", "O", "O"],
         "charge": [0, 0, 0, -1],
@@ -90,9 +90,9 @@ def test_from_rdkit():
     assert acetate.edge_attrs == {"bond": ["single", "double", "single"]}
     assert nx.is_isomorphic(benzene.to_networkx(), nx.cycle_graph(6))
     assert (ion.order, ion.size) == (1, 0)
-    reordered = spare.from_rdkit(chem.MolFromSmiles("[O-]C(C)=O"))
+    reordered = spare.from_rdkit(Chem.MolFromSmiles("[O-]C(C)=O"))
     assert spare.GraphCoverage().pairwise([reordered], X)[0, 0] == pytest.approx(0, abs=1e-12)
-    placed = spare.from_rdkit(chem.MolFromSmiles("CO |(0,0,0;1.5,0,1)|"), positions=True)
+    placed = spare.from_rdkit(Chem.MolFromSmiles("CO |(0,0,0;1.5,0,1)|"), positions=True)
     assert placed.vertex_attrs["pos"].tolist() == [[0, 0, 0], [1.5, 0, 1]]
     with pytest.raises(ValueError, match=r"Sample 0 .* RDKit gives None"):
         spare.from_rdkit([None])

@@ -14,10 +14,12 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from support import assert_interruptible
+lazy import distributed
 
 import spare
-from spare.long_jobs import matrix_file, stripes
-from spare.long_jobs.fingerprint import fingerprint
+from spare.execution import stripes
+from spare.execution.fingerprint import fingerprint
+from spare.io import matrix_file
 from spare.search.trials import Trials
 
 LETTERS, CLASSES = spare.datasets.make_letters(90)
@@ -125,7 +127,8 @@ def test_only_a_slow_matrix_is_written_in_stripes(tmp_path, monkeypatch, name, d
 KILLED_MIDWAY = """
 import os, signal, sys
 from spare.cli import main
-from spare.long_jobs import matrix_file, stripes
+from spare.execution import stripes
+from spare.io import matrix_file
 
 def block(self, rows, columns, block=stripes._Sides.block):
     if len(rows) > 8:
@@ -193,7 +196,6 @@ def test_a_checkpoint_is_tied_to_its_search(tmp_path):
 
 @pytest.fixture(scope="module")
 def client():
-    distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with warnings.catch_warnings(action="ignore"):
@@ -242,7 +244,7 @@ def test_errors_and_ctrl_c_reach_the_caller(client):
 
 
 def test_a_search_on_a_cluster_runs_a_generation_at_once(client, tmp_path, monkeypatch):
-    from spare.long_jobs.cluster import Cluster
+    from spare.execution.cluster import Cluster
 
     events, submit, result = [], Cluster.submit, Cluster.result
     monkeypatch.setattr(Cluster, "submit", lambda *a: events.append("s") or submit(*a))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from min_max_reference import Reference, memberships
+from min_max_reference import Index, memberships
 from sklearn.datasets import load_iris
 from sklearn.model_selection import cross_val_score
 from support import assert_close, assert_conforms, assert_interruptible
@@ -34,7 +34,7 @@ def test_training_and_prediction_equal_the_definition(algorithm, seed):
         "pruning": str(rng.choice(["single", "block"])),
     }
     net = MMNet(**settings, normalize=False).fit(X, y)
-    low, high, labels = Reference(X, y, **settings).best
+    low, high, labels = Index(X, y, **settings).best
     assert (net.box_min_.tolist(), net.box_max_.tolist()) == (low.tolist(), high.tolist())
     assert net.box_classes_.tolist() == labels.tolist()
 

@@ -1,5 +1,7 @@
+import dtaidistance.dtw_ndim
 import numpy as np
 import pytest
+import rapidfuzz
 from sklearn.pipeline import make_pipeline
 from support import assert_close
 
@@ -45,7 +47,7 @@ def test_dtw_is_the_cheapest_warping_path(element, cost):
 @pytest.mark.parametrize("window", [None, 0, 4])
 @pytest.mark.parametrize("channels", [(), (3,)])
 def test_dtw_agrees_with_dtaidistance(window, channels):
-    peer = pytest.importorskip("dtaidistance.dtw_ndim" if channels else "dtaidistance.dtw")
+    peer = dtaidistance.dtw_ndim if channels else dtaidistance.dtw
     X = walks(1, 20, 5, 90, channels)
     band = None if window is None else window + 1
     expected = [
@@ -117,7 +119,7 @@ def words(seed, count, longest, alphabet="abcé😀"):
 @pytest.mark.parametrize("longest", [8, 30, 64, 200])
 @pytest.mark.parametrize("costs", [(1, 1, 1), (1, 1, 2), (2, 3, 7), (1, 2, 2), (3, 3, 3)])
 def test_levenshtein_agrees_with_rapidfuzz(longest, costs):
-    peer = pytest.importorskip("rapidfuzz.distance").Levenshtein
+    peer = rapidfuzz.distance.Levenshtein
     X, Y = words(0, 15, longest), words(1, 150 if longest < 99 else 40, longest, "abcd😀")
     expected = np.array([[peer.distance(a, b, weights=costs) for b in Y] for a in X])
     measure = Levenshtein(False, *costs)

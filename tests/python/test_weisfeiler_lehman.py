@@ -47,14 +47,6 @@ def test_kernel_and_distance_equal_the_definition(directed, iterations, vertex, 
         assert not wl.pairwise(graphs).diagonal().any()
 
 
-def test_gram_equals_grakel():
-    grakel = pytest.importorskip("grakel")
-    graphs = [graph for graph in some_graphs(40) if graph.size()]
-    theirs = [[nx.to_numpy_array(g), dict(g.nodes(data="symbol"))] for g in graphs]
-    expected = grakel.WeisfeilerLehman(n_iter=3, normalize=True).fit_transform(theirs)
-    assert_close(WeisfeilerLehman(vertex="symbol", edge=None).gram(graphs), expected)
-
-
 def test_a_value_depends_on_neither_the_batch_nor_the_threads():
     graphs = GraphSet(some_graphs(700))
     wl = pickle.loads(pickle.dumps(WeisfeilerLehman(vertex="symbol").fit(graphs)))

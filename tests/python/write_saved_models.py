@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 import spare
-from spare.io.classes import own_modules
+from spare.saving.classes import own_modules
 
 FOLDER = Path(__file__).parent / "saved_models"
 

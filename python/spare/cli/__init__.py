@@ -1,7 +1,5 @@
 """The command line."""
 
-from __future__ import annotations
-
 import argparse
 import atexit
 import gc
@@ -14,7 +12,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from .._tables import one_line, table
+from .._report import one_line, table
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,29 +1,25 @@
 """Measures by their names on the command line."""
 
-from __future__ import annotations
-
 import argparse
 import ast
 from typing import Any
 
-import spare
+from ..measures.base import Dissimilarity
+from ..measures.catalogue import Declaration, declarations
+from ..measures.kernels import Complement
+lazy from ..measures.defaults import default_dissimilarity
 
-MEASURES = {
-    "coverage": "GraphCoverage",
-    "bipartite": "BipartiteGED",
-    "pged": "PGED",
-    "hged": "HGED",
-    "twec": "TWEC",
-    "bmf": "BMF",
-    "sbmf": "sBMF",
-    "wl": "WeisfeilerLehman",
-    "dtw": "Dtw",
-    "levenshtein": "Levenshtein",
-    "hamming": "Hamming",
-    "euclidean": "Euclidean",
-    "minkowski": "Minkowski",
-    "cosine": "Complement",
-}
+_KINDS = ("graphs", "sequences", "strings", "vectors", "labels")
+
+
+def _offered() -> dict[str, Declaration]:
+    """Return the measures on a file's samples that give distances, or whose complement does."""
+    return {
+        name: declared
+        for name, declared in declarations().items()
+        if declared.kind in _KINDS
+        and (issubclass(declared.cls, Dissimilarity) or (declared.kernel and declared.normalised))
+    }
 
 
 def add_measure_arguments(parser: argparse.ArgumentParser, default: str) -> None:
@@ -31,9 +27,9 @@ def add_measure_arguments(parser: argparse.ArgumentParser, default: str) -> None
     parser.add_argument(
         "--measure",
         type=str.lower,
-        choices=MEASURES,
+        choices=_offered(),
         metavar="NAME",
-        help=f"one of {', '.join(MEASURES)}; by default {default}",
+        help=f"one of {', '.join(_offered())}; by default {default}",
     )
     parser.add_argument(
         "--set",
@@ -54,19 +50,17 @@ def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
             raise ValueError(f"--set takes NAME=VALUE, not {setting!r}")
         try:
             settings[name] = ast.literal_eval(text)
-        except (ValueError, SyntaxError):
+        except ValueError, SyntaxError:
             settings[name] = words.get(text.lower(), text)
     return settings
 
 
 def chosen_measure(arguments: argparse.Namespace, X: Any) -> Any:
     """Return the measure that the arguments name, or else the default for these samples."""
-    from ..measures.defaults import default_dissimilarity
-
     name, settings = arguments.measure, settings_of(arguments)
-    measure = default_dissimilarity(X) if name is None else getattr(spare, MEASURES[name])()
-    if name == "dtw":
-        measure.element = spare.SquaredEuclidean()  # as the time series archives use it
+    measure = default_dissimilarity(X) if name is None else _offered()[name].cls._usual()
+    if not isinstance(measure, Dissimilarity):
+        measure = Complement(measure)
     if any(key not in measure.get_params() for key in settings):
         measure = measure._resolve(measure._samples(X))  # "auto" has no parameters until then
     return measure.set_params(**settings)

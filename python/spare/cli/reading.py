@@ -1,7 +1,5 @@
 """The options of `spare.read` on the command line."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import re

@@ -1,10 +1,10 @@
 """The option that spreads a command's work over a Dask cluster."""
 
-from __future__ import annotations
-
 import argparse
 import contextlib
 from typing import Any
+
+lazy from ..execution.cluster import connect
 
 
 def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +18,4 @@ def chosen_client(arguments: argparse.Namespace) -> contextlib.AbstractContextMa
     """Return a context that gives a client of `--scheduler`, or None without that option."""
     if arguments.scheduler is None:
         return contextlib.nullcontext()
-    from ..long_jobs.cluster import connect
-
     return connect(arguments.scheduler)

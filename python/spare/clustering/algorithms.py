@@ -1,7 +1,5 @@
 """Clustering with any representative, on samples of any kind."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Any, Self
 
@@ -11,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import option, real, seed_of, whole
-from .._samples import Floats, Integers
+from ..data.samples import Floats, Integers
 from ..learners.base import checked_samples
 from .representatives import Representative, Workspace, as_representative
 from .seeding import FirstK, KmeansPlusPlus, RandomK, Seeding

@@ -1,7 +1,5 @@
 """Learners that recognise a sample by its nearest representative."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
 from .._parameters import real, whole
-from .._samples import Floats, Integers, count_of
+from ..data.samples import Floats, Integers, count_of
 from ..learners.base import checked_samples, checked_targets
 from .algorithms import Clusterer, Kmeans, ModelLearner
 from .representatives import Workspace

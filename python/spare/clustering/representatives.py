@@ -1,19 +1,18 @@
 """Models of a cluster, each of which absorbs samples one at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import Parameters, option, real, whole
-from .._samples import Floats, Vocabulary, join, kind_of, take
+from ..data.samples import Floats, Vocabulary, join, kind_of, take
+from ..execution.jobs import Running
 from ..measures.base import Dissimilarity, Function, as_dissimilarity
 from ..measures.defaults import default_dissimilarity
 from ..measures.vectors import Euclidean, Minkowski
+lazy from ..fuzzy.evaluators import Gaussian
 
 
 class Representative(Parameters):
@@ -327,8 +326,6 @@ class FuzzyMinSod(MinSod):
         self.membership = membership
 
     def _membership_at(self, distance: float) -> float:
-        from ..fuzzy.evaluators import Gaussian
-
         return float((self.membership or Gaussian())(distance))
 
     @property

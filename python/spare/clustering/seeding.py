@@ -1,15 +1,13 @@
 """Initialisers of `Kmeans`, each of which picks k distinct samples."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import Parameters, real, whole
-from .._samples import Integers, Vocabulary
+from ..data.samples import Integers, Vocabulary
+from ..execution.jobs import Running
 from ..measures.base import as_dissimilarity
 from ..measures.defaults import default_dissimilarity
 

@@ -1,7 +1,5 @@
 """The conventions of the IAM Graph Database."""
 
-from __future__ import annotations
-
 import os
 import re
 import warnings
@@ -11,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..graphs.graph import GraphSet
+from ..data.graph import GraphSet
 from ..io import read
 from ..io.graph_files import SPLITS
 
@@ -29,7 +27,7 @@ IAM_SETS = (
     "web",
 )
 
-Split = tuple[GraphSet, Any]
+type Split = tuple[GraphSet, Any]
 
 
 def load_iam(name: str, root: str | os.PathLike[str]) -> tuple[Split, Split, Split]:

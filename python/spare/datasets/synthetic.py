@@ -1,18 +1,16 @@
 """Synthetic classification problems. A seed gives the same samples on every platform."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 
 from .. import _core
-from .._jobs import SERIAL
 from .._parameters import real, whole
-from ..graphs.columns import Column, Numbers
-from ..graphs.graph import GraphSet
-from ..graphs.labels import Labels
-from ..graphs.packing import pack_arrays
+from ..data.columns import Column, Numbers
+from ..data.graph import GraphSet
+from ..data.labels import Labels
+from ..data.packing import pack_arrays
+from ..execution.jobs import SERIAL
 
 
 def make_letters(

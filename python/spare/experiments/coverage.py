@@ -1,7 +1,5 @@
 """The coverage paper's Figure 1, taken on to order 200, and its Tables 1 and 2."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from typing import Any

@@ -1,15 +1,13 @@
 """The SPARE paper's section 3.3: four ways to compare graphs, on problems from hard to easy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ..datasets.synthetic import make_markov_graphs
+from ..features.seriation import EigenSeriation
 from ..learners.knn import KnnClass
-from ..learners.seriation import EigenSeriation
 from ..measures.coverage import GraphCoverage
 from ..measures.edit_distances import BMF, TWEC
 from ..measures.kernels import RBFKernel

@@ -1,7 +1,5 @@
 """The SPARE paper's section 3.2: how small a MinSod cache k-means on sequences can do with."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -9,8 +7,8 @@ import numpy as np
 
 from ..clustering.algorithms import Kmeans
 from ..clustering.representatives import MinSod
+from ..data.sequences import SequenceSet
 from ..measures.sequences import Dtw
-from ..sequences import SequenceSet
 
 DEVIATIONS = {"easier": 0.2, "harder": 0.3}
 SEEDS = 5

@@ -1,7 +1,5 @@
 """The stages of a fuzzy system: inputs, memberships, activations, outputs."""
 
-from __future__ import annotations
-
 import abc
 import itertools
 from collections.abc import Sequence
@@ -11,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import Parameters, option, real, whole
-from .._samples import Floats
+from ..data.samples import Floats
+from ..execution.jobs import Running
 from .evaluators import Gaussian, MultiGaussian, PiecewiseLinear, numbers_of, vectors_of
 
-Term = PiecewiseLinear | Gaussian
+type Term = PiecewiseLinear | Gaussian
 
 CONNECTORS = {"min": 0, "product": 1}
 HEDGES = {"": 0, "not": 1, "strictly": 2, "loosely": 3}
@@ -40,7 +38,7 @@ def _pooled(name: str, variables: Any) -> tuple[list[int], list[Any]]:
 
 def checked_term(term: Any) -> Term:
     """Return what must be a membership function of one variable."""
-    if not isinstance(term, Term):
+    if not isinstance(term, PiecewiseLinear | Gaussian):
         raise ValueError(f"A term must be a PiecewiseLinear or a Gaussian, not {term!r:.60}")
     return term
 

@@ -1,7 +1,5 @@
 """Real functions that serve as membership functions."""
 
-from __future__ import annotations
-
 import abc
 from typing import Any
 
@@ -9,16 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import Parameters, real
-from .._samples import Floats, as_floats
+from ..data.samples import Floats, as_floats
+from ..execution.jobs import Running
 
 
 def numbers_of(name: str, values: Any) -> Floats:
     """Return an argument that must be an array of real numbers."""
     try:
         return as_floats(values)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{name} must be an array of real numbers, not {values!r:.60}") from None
 
 

@@ -1,15 +1,13 @@
 """Reads rules such as "if food is good and wait is not long then tip is high with 0.8"."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from .blocks import HEDGES
 
-Variables = Mapping[str, Mapping[str, Any]]
-Named = tuple[str, str]
+type Variables = Mapping[str, Mapping[str, Any]]
+type Named = tuple[str, str]
 """A variable and one of its terms."""
 
 

@@ -1,7 +1,5 @@
 """Fuzzy systems made of named variables, terms and rules."""
 
-from __future__ import annotations
-
 import abc
 import pickle
 from collections.abc import Mapping, Sequence
@@ -10,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import Parameters, whole
-from .._samples import Floats
+from ..data.samples import Floats
+from ..execution.jobs import Running
 from .blocks import (
     FuzzyAntecedent,
     FuzzyConsequent,
@@ -89,7 +87,7 @@ class FuzzySystem(Parameters, abc.ABC):
         """
         try:
             content = pickle.dumps(self, 5)
-        except (pickle.PicklingError, TypeError, AttributeError):  # such as a mapping proxy
+        except pickle.PicklingError, TypeError, AttributeError:  # such as a mapping proxy
             content = None
         built = self._built
         if content is None or content != built[0]:

@@ -1,7 +1,5 @@
 """Delimited text as rows of cells: the separator, the header and the decimal mark."""
 
-from __future__ import annotations
-
 import contextlib
 import csv
 import itertools
@@ -13,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .._samples import Floats
+from ..data.samples import Floats
 from .files import File
 from .numbers import is_comment, number_in
 

@@ -1,13 +1,11 @@
 """Graphviz's DOT language."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import re
 from typing import Any
 
-from ..graphs.packing import Packer
+from ..data.packing import Packer
 from .files import File
 
 MOST_NESTING = 100
@@ -43,7 +41,7 @@ _KEYWORDS = {
 }
 _NOT_IDS = {*_KEYWORDS, "--", "->", ";", "{", "}", "=", ":", ",", ""}
 
-Label = dict[str, str]
+type Label = dict[str, str]
 
 
 def _text_of(token: str) -> str:

@@ -1,7 +1,5 @@
 """Files on disk and in archives, and the limits on what is read."""
 
-from __future__ import annotations
-
 import codecs
 import contextlib
 import errno
@@ -10,12 +8,12 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy import gzip
+lazy import zipfile
+lazy import zlib
 
 import numpy as np
-
-if TYPE_CHECKING:
-    import zipfile
 
 MOST_BYTES = 4 << 30
 """The largest file, and the most that an archive may unpack to."""
@@ -26,10 +24,6 @@ LONGEST_CLASS = 1000
 
 
 def _archive_errors(*more: type[Exception]) -> tuple[type[Exception], ...]:
-    import gzip
-    import zipfile
-    import zlib
-
     return zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, *more
 
 
@@ -135,8 +129,6 @@ class Zip(Disk):
 @contextlib.contextmanager
 def open_zip(path: str, what: str = "a zip file") -> Iterator[zipfile.ZipFile]:
     """Open a zip file that is within the limits; damage found while it is open is a ValueError."""
-    import zipfile
-
     try:
         with zipfile.ZipFile(path) as archive:
             total = sum(member.file_size for member in archive.infolist())
@@ -152,8 +144,6 @@ def open_zip(path: str, what: str = "a zip file") -> Iterator[zipfile.ZipFile]:
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """Return a member's content, never unpacking more than its declared size."""
-    import zipfile
-
     name = f"{archive.filename}/{member.filename}"
     if member.flag_bits & 1:
         raise ValueError(f"{name}: encrypted; unpack the archive first")
@@ -186,8 +176,6 @@ class File:
         data = self.disk.read(self.path)
         if self.path[-3:].lower() != ".gz":
             return data
-        import gzip
-
         limit = unpacked_limit(len(data))
         try:
             with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:

@@ -1,14 +1,12 @@
 """Sets of graphs from files, lists and folders, and where their classes come from."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..graphs.graph import GraphSet
-from ..graphs.packing import Packer
+from ..data.graph import GraphSet
+from ..data.packing import Packer
 from .dot import add_dot
 from .files import Disk, File, class_array, natural_key, suffix_of
 from .gxl import add_gxl, place_in_cxl, read_cxl
@@ -39,7 +37,7 @@ SPLITS = {
 
 _CLASS_IN_NAME = re.compile(r"graph_[0-9]+_(.+?)\.[a-z]+(\.gz)?", re.I)
 
-Entry = tuple[File, str | None]
+type Entry = tuple[File, str | None]
 """A file and the class of its graphs."""
 
 
@@ -53,7 +51,7 @@ def read_entries(
         reader = GRAPH_READERS.get(format or file.suffix)
         try:
             (reader or _add_xml)(packer, file)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             if listed_in is None:
                 raise
             raise ValueError(f"{place_in_cxl(listed_in, number)}: {file.path} is missing") from None

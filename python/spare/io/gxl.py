@@ -1,13 +1,11 @@
 """GXL 1.0 graphs, and the CXL lists that give their classes."""
 
-from __future__ import annotations
-
 import functools
 import os
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ..graphs.packing import Packer
+from ..data.packing import Packer
 from .files import File
 from .plain_gxl import plain_gxl
 from .xml_files import line_of, parse_xml, tag_of

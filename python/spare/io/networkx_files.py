@@ -1,7 +1,5 @@
 """The formats that networkx writes: GraphML, GML and node-link JSON."""
 
-from __future__ import annotations
-
 import collections
 import json
 import re
@@ -10,8 +8,10 @@ from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from .._samples import hashable
-from ..graphs.packing import Packer, add_networkx, positions_of
+lazy import networkx as nx
+
+from ..data.packing import Packer, add_networkx, positions_of
+from ..data.samples import hashable
 from .files import File
 from .xml_files import line_of, parse_xml, tag_of
 
@@ -50,8 +50,6 @@ def _add(packer: Packer, graph: Any, file: File, defaults: Mapping[str, dict[str
 
 def add_graphml(packer: Packer, file: File) -> None:
     """Add each graph of a GraphML file."""
-    import networkx as nx
-
     root = parse_xml(file)
     graphs = [child for child in root if tag_of(child) == "graph"]
     if tag_of(root) != "graphml" or not graphs:
@@ -126,8 +124,6 @@ def _check_graphml(file: File, root: Element, graph: Element) -> None:
 
 def add_gml(packer: Packer, file: File) -> None:
     """Add the graph of a GML file."""
-    import networkx as nx
-
     lines = file.text().split("\n")
     try:
         graph = nx.parse_gml(

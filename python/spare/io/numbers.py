@@ -1,7 +1,5 @@
 """Numbers as files spell them."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 import re
@@ -9,11 +7,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .._samples import Floats
+from ..data.samples import Floats
 
 MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "none"])
 
-Fault = Callable[[int, str], ValueError]
+type Fault = Callable[[int, str], ValueError]
 """Makes the error for a cell, from its position and the cause."""
 
 _SPACES = str.maketrans("\u2212\u00a0\u202f\u2009", "-   ")
@@ -71,6 +69,6 @@ def plain_rows(lines: Sequence[str], delimiter: str | None, dtype: type = float)
         return None
     try:
         rows: Floats = np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, ndmin=2)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return None if np.isinf(rows).any() else rows

@@ -4,8 +4,6 @@ It takes a subset of well-formed GXL, and is quicker than building an XML tree. 
 does not recognise is left to the general reader, which also reports all faults.
 """
 
-from __future__ import annotations
-
 import functools
 import re
 from typing import Any

@@ -1,7 +1,5 @@
 """`read`, which picks the reader for a path."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +10,16 @@ from .cells import split_cells, take_header
 from .files import Disk, File, Zip, natural_key, open_zip, suffix_of
 from .series import read_ts, read_ucr
 from .tables import read_lines, read_table
+lazy from .graph_files import (
+    GRAPH_READERS,
+    class_in_name,
+    graph_names,
+    is_list,
+    read_entries,
+    read_graph_folder,
+    read_list,
+)
+lazy from .tu import read_tu, tu_set_of, tu_sets
 
 # The readers of graphs take longer to import than a table to read, so they are imported on use.
 
@@ -19,8 +27,6 @@ _OTHER_SUFFIXES = ("ts", "tsv", "tab", "csv", "data", "txt")
 
 
 def _formats() -> tuple[str, ...]:
-    from .graph_files import GRAPH_READERS
-
     return (*GRAPH_READERS, "cxl", "tu", "ts", "ucr", "csv", "lines")
 
 
@@ -123,9 +129,6 @@ def _refuse_table_options(path: str, options: _Options) -> None:
 
 
 def _read_folder(folder: str, disk: Disk, options: _Options) -> tuple[Any, Any]:
-    from .graph_files import GRAPH_READERS, graph_names, read_graph_folder
-    from .tu import read_tu, tu_sets
-
     names, format = disk.names_below(folder), options.format
     sets = tu_sets(folder, disk, names) if format in (None, "tu") else {}
     if len(sets) > 1:
@@ -153,19 +156,14 @@ def _read_file(file: File, options: _Options) -> tuple[Any, Any]:
     if format not in ("txt", "lines", "ts") and format not in _formats():
         raise file.error(None, f"unknown kind of file; pass format= one of {', '.join(_formats())}")
     _refuse_table_options(file.path, options)
-    if format in ("tu", "txt") and not isinstance(file.disk, Zip):
-        from .tu import read_tu, tu_set_of
-
-        if parts := tu_set_of(file):
-            return read_tu(parts)
+    if format in ("tu", "txt") and not isinstance(file.disk, Zip) and (parts := tu_set_of(file)):
+        return read_tu(parts)
     if format == "tu":
         raise file.error(None, "not a file of a TU set")
     if format in ("lines", "txt"):
         return read_lines(file, certain=format == "lines")
     if format == "ts":
         return read_ts(file)
-    from .graph_files import class_in_name, is_list, read_entries, read_list
-
     if format == "cxl" or (format == "xml" and is_list(file)):
         return read_list(file)
     return read_entries([(file, class_in_name(file.path))], format)

@@ -1,7 +1,5 @@
 """Time series in the formats of the UCR and UEA archives."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections.abc import Sequence
@@ -9,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .._samples import Floats, offsets_of, part_of
-from ..sequences import SequenceSet
+from ..data.samples import Floats, offsets_of, part_of
+from ..data.sequences import SequenceSet
 from .cells import Cells, decimal_mark, filled_width
 from .files import File, class_array
 from .numbers import Fault, is_comment, number_in, numbers_in, plain_rows

@@ -1,14 +1,12 @@
 """Tables of vectors, and lists of strings."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from .._samples import first_not_finite
+from ..data.samples import first_not_finite
 from .cells import CLASS_NAMES, Cells, decimal_mark, filled_width
 from .files import File, class_array
 from .numbers import number_in, numbers_in

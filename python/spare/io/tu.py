@@ -1,18 +1,16 @@
 """The text format of the TU Dortmund collection."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import Any
 
 import numpy as np
 
-from .._samples import Integers
-from ..graphs.arcs import pack_arcs
-from ..graphs.columns import Column, Numbers
-from ..graphs.graph import GraphSet
-from ..graphs.labels import Labels
+from ..data.arcs import pack_arcs
+from ..data.columns import Column, Numbers
+from ..data.graph import GraphSet
+from ..data.labels import Labels
+from ..data.samples import Integers
 from .files import Disk, File, class_array
 from .numbers import is_comment, numbers_in, plain_rows
 

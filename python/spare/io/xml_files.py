@@ -1,7 +1,5 @@
 """XML without entities, and the lines of its elements."""
 
-from __future__ import annotations
-
 import itertools
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element

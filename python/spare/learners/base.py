@@ -1,7 +1,5 @@
 """What the estimators that take a measure share."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -17,7 +15,7 @@ from sklearn.utils.validation import (
 from .._ranges import Space
 from ..measures.base import Measure, Role, as_dissimilarity, as_similarity
 from ..measures.defaults import default_dissimilarity, default_similarity
-from ..measures.reference import Reference
+from ..measures.index import Index
 
 
 def checked_samples(estimator: Any, measure: Measure, X: Any, fitting: bool) -> Any:
@@ -62,7 +60,7 @@ def checked_targets(estimator: Any, y: Any, count: int) -> Any:
 
 
 class MeasureLearner(BaseEstimator):
-    """A supervised learner that sees its samples only through a `Reference`.
+    """A supervised learner that sees its samples only through a `Index`.
 
     That lets a search hand it remembered values in place of samples.
     """
@@ -85,7 +83,7 @@ class MeasureLearner(BaseEstimator):
         measure = self._given_measure(X)
         samples = checked_samples(self, measure, X, fitting=True)
         y = checked_targets(self, y, len(samples))
-        reference = Reference(measure._resolve(samples), samples, self._role, self.n_jobs)
+        reference = Index(measure._resolve(samples), samples, self._role, self.n_jobs)
         reference.require_valid()
         self._learn(reference, y)
         setattr(self, self._measure_parameter + "_", reference.measure)
@@ -100,7 +98,7 @@ class MeasureLearner(BaseEstimator):
         return {}
 
     def _queries(self, X: Any) -> Any:
-        if not isinstance(vars(self).get("_reference"), Reference | None):
+        if not isinstance(vars(self).get("_reference"), Index | None):
             return X
         if "_reference" not in vars(self):
             check_is_fitted(self)

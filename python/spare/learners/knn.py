@@ -1,7 +1,5 @@
 """Learners that ask the nearest neighbours."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _core
 from .._parameters import option, whole
 from .._ranges import Choice, Space
-from .._samples import Floats, Integers
+from ..data.samples import Floats, Integers
 from .base import MeasureLearner
 
 SEARCHED_K = (1, 3, 5, 7, 9, 13, 19)

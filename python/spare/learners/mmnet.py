@@ -1,7 +1,5 @@
 """The fuzzy min-max classifier."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np
@@ -9,9 +7,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import flag, option, real
-from .._samples import Floats, Integers
+from ..data.samples import Floats, Integers
+from ..execution.jobs import Running
 from ..measures.vectors import Euclidean
 from .base import checked_samples, checked_targets
 

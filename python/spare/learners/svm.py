@@ -1,7 +1,5 @@
 """Support vector machines on any kernel: scikit-learn's libsvm on this library's Gram matrices."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -12,8 +10,8 @@ from sklearn import config_context, svm
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from .._ranges import Choice, Space
-from .._samples import Floats
-from ..measures.reference import Reference
+from ..data.samples import Floats
+from ..measures.index import Index
 from .base import MeasureLearner
 
 STRIPE_CELLS = 2**24
@@ -60,7 +58,7 @@ class Svm(MeasureLearner):
         if len(self.support_) == 0:
             return use(np.empty((len(queries), 0)))
         height = max(1, STRIPE_CELLS // max(len(self.support_), width))
-        if len(queries) <= height or not isinstance(self._reference, Reference):
+        if len(queries) <= height or not isinstance(self._reference, Index):
             return use(self._reference.matrix(queries))
         stripes = (queries[top : top + height] for top in range(0, len(queries), height))
         return np.concatenate([use(self._reference.matrix(stripe)) for stripe in stripes])

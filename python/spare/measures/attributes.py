@@ -1,7 +1,5 @@
 """A measure on labels, made of one measure per attribute."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,19 +9,21 @@ import numpy as np
 from .. import _core
 from .._parameters import cloned, prefixed, real
 from .._ranges import Choice, Space, around
-from .._samples import Floats, Integers, Vocabulary, as_objects
-from ..graphs.columns import Column, Numbers, text_of
-from ..graphs.labels import Labels
+from ..data.columns import Column, Numbers, text_of
+from ..data.labels import Labels
+from ..data.samples import Floats, Integers, Vocabulary, as_objects
 from .base import Dissimilarity, Measure, Role, as_dissimilarity
+from .catalogue import declare
 from .strings import Levenshtein
 from .values import Delta
 from .vectors import Euclidean
 
-Key = str | tuple[str, ...]
+type Key = str | tuple[str, ...]
 
 FEW_VALUES = 20
 
 
+@declare("attributes", rank=0)
 class Attributes(Dissimilarity):
     """A dissimilarity on labels with named attributes: sqrt(Σ wᵢ dᵢ²) over its parts.
 
@@ -149,7 +149,7 @@ class Attributes(Dissimilarity):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return self._typed(vocabulary).erased()
 
-    def _space(self, samples: Labels) -> Space:
+    def _search_space(self, samples: Labels) -> Space:
         space: Space = {}
         named = self._named()
         for name, (key, measure, weight) in named.items():
@@ -160,7 +160,7 @@ class Attributes(Dissimilarity):
             if _might_be_codes(samples, key, measure):
                 space[f"measure_{name}"] = Choice([measure, Delta()])
             else:
-                inner = measure._space(_values(samples, key, measure)[0])
+                inner = measure._search_space(_values(samples, key, measure)[0])
                 space |= prefixed(f"measure_{name}", inner)
         return space
 

@@ -1,25 +1,22 @@
 """What all measures share."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from .. import _core
-from .._jobs import Running, memory_limit
 from .._parameters import Parameters, flag, is_auto, real, whole
 from .._ranges import Space
-from .._samples import Floats, Integers, Vocabulary, as_objects, spread
-from .reference import Reference
+from ..data.samples import Floats, Integers, Vocabulary, as_objects, spread
+from ..execution.jobs import Running, memory_limit
+from .catalogue import declare
+from .index import Index
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-Role = Literal["diss", "sim"]
+type Role = Literal["diss", "sim"]
 
 _NO_WORDS = Vocabulary()
 
@@ -32,6 +29,11 @@ class Measure(Parameters):
     """
 
     _kind = "objects"
+
+    @classmethod
+    def _usual(cls) -> Self:
+        """Return the measure that its declared name stands for in commands and searches."""
+        return cls()
 
     def _samples(self, X: Any) -> Any:
         """Check samples, and return them in this measure's form; that form is accepted again."""
@@ -47,7 +49,7 @@ class Measure(Parameters):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         raise NotImplementedError
 
-    def _space(self, samples: Any) -> Space:
+    def _search_space(self, samples: Any) -> Space:
         """Return the ranges in which to search a resolved measure's parameters."""
         return {}
 
@@ -135,9 +137,9 @@ class Measure(Parameters):
     def _pair_threads(self) -> int | None:
         return 1
 
-    def _reference(self, role: Role, X: Any, n_jobs: int | None) -> Reference:
+    def _reference(self, role: Role, X: Any, n_jobs: int | None) -> Index:
         samples = self._samples(X)
-        return Reference(self._in_effect(samples), samples, role, n_jobs)
+        return Index(self._in_effect(samples), samples, role, n_jobs)
 
     def _matrix(
         self, role: Role, X: Any, Y: Any, n_jobs: int | None, out: Any, client: Any
@@ -187,8 +189,6 @@ class Dissimilarity(Measure):
 
         A distance of 0 is kept as an explicit entry. The full matrix is never held.
         """
-        from scipy.sparse import csr_array
-
         reference = self._reference("diss", X if Y is None else Y, n_jobs)
         with reference.running() as job:
             rows, columns = reference.sides(None if Y is None else X, job)
@@ -203,7 +203,7 @@ class Dissimilarity(Measure):
 
     def _typical(self, samples: Any) -> float:
         """Return a resolved measure's median non-zero value on some of the samples, or 1."""
-        values = Reference(self, spread(samples, 96), "diss", None).matrix()
+        values = Index(self, spread(samples, 96), "diss", None).matrix()
         values = values[(values > 0) & np.isfinite(values)]
         return float(np.median(values)) if values.size else 1.0
 
@@ -230,6 +230,7 @@ class Similarity(Measure):
         return self._matrix("sim", X, Y, n_jobs, out, client)
 
 
+@declare("function")
 class Function(Dissimilarity, Similarity):
     """A Python function of two samples as a dissimilarity or a similarity.
 

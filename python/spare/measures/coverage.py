@@ -1,24 +1,22 @@
 """Tensor products of graphs, and graph coverage."""
 
-from __future__ import annotations
+from typing import Any, ClassVar, Self
 
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+lazy from scipy.sparse import csr_array
 
 from .. import _core
-from .._jobs import Running, require_memory
 from .._parameters import is_auto, prefixed, real
 from .._ranges import Real, Space
-from .._samples import Vocabulary
-from ..graphs.graph import GraphSet
-from ..graphs.labels import Labels
+from ..data.graph import GraphSet
+from ..data.labels import Labels
+from ..data.samples import Vocabulary
+from ..execution.jobs import Running, require_memory
 from .attributes import Attributes
 from .base import Dissimilarity, Measure, Role, Similarity, as_similarity
+from .catalogue import declare
 from .kernels import RBFKernel, SigmaKernel
 from .on_graphs import OnGraphs
 from .values import Constant
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 LABEL_REACH = 1 / 3
 """A graph has many labels, so a label should be similar only to its closer neighbours."""
@@ -56,7 +54,7 @@ class ArcKernel(OnGraphs):
         if isinstance(getattr(measure, "measure", None), Attributes) and not measure.measure.parts:
             return {}
         reach = [LABEL_REACH] if isinstance(measure, SigmaKernel) else []
-        return measure._space(samples, *reach)
+        return measure._search_space(samples, *reach)
 
     def _encode_labels(self, graphs: GraphSet, vocabulary: Vocabulary) -> list[_core.Dataset]:
         vertices, edges, *targets = super()._encode_labels(graphs, vocabulary)
@@ -74,6 +72,7 @@ class ArcKernel(OnGraphs):
         return _core.ArcKernel(self._combination, *ends, edge)
 
 
+@declare("product-kernel")
 class ProductKernel(ArcKernel):
     """The product of the kernels on two arcs' sources, targets and edge labels.
 
@@ -90,18 +89,21 @@ class ProductKernel(ArcKernel):
     _combination = "product"
 
 
+@declare("min-kernel")
 class MinKernel(ArcKernel):
     """The least of the three kernels; the parameters are those of `ProductKernel`."""
 
     _combination = "min"
 
 
+@declare("avg-kernel")
 class AvgKernel(ArcKernel):
     """The mean of the three kernels; the parameters are those of `ProductKernel`."""
 
     _combination = "avg"
 
 
+@declare("tensor-product")
 class TensorProduct(Measure):
     """The tensor product of two graphs, weighted by a kernel on pairs of arcs.
 
@@ -144,8 +146,8 @@ class TensorProduct(Measure):
     def _encode(self, samples: GraphSet, vocabulary: Vocabulary) -> _core.Dataset:
         return self._arcs()._encode(samples, vocabulary)
 
-    def _space(self, samples: GraphSet) -> Space:
-        return prefixed("kernel", self._arcs()._space(samples))
+    def _search_space(self, samples: GraphSet) -> Space:
+        return prefixed("kernel", self._arcs()._search_space(samples))
 
     def _run(self, method: str, g: Any, h: Any) -> Any:
         product, vocabulary, first, second = self._for_pair(g, h)
@@ -162,8 +164,6 @@ class TensorProduct(Measure):
         For arcs (i, j) of g and (k, l) of h, by the vertices' positions, and with m the order of
         h, the term is at row i·m + k and column j·m + l.
         """
-        from scipy.sparse import csr_array
-
         graphs = self._samples([g, h])
         arcs, other_arcs = (2 * graphs.sizes).tolist()
         require_memory(arcs, other_arcs, "Use product for its sum.", itemsize=64)
@@ -172,6 +172,7 @@ class TensorProduct(Measure):
         return csr_array((terms, (rows, columns)), shape=(order, order))
 
 
+@declare("sym-tensor-product")
 class SymTensorProduct(TensorProduct):
     """A `TensorProduct` that refuses directed graphs."""
 
@@ -182,6 +183,7 @@ class SymTensorProduct(TensorProduct):
         return graphs
 
 
+@declare("mc-tensor-product")
 class MCTensorProduct(TensorProduct):
     """A `TensorProduct` that spreads one large pair over `n_jobs` threads; None is every core."""
 
@@ -193,6 +195,7 @@ class MCTensorProduct(TensorProduct):
         return self._threads(self.n_jobs)
 
 
+@declare("coverage", normalised=True, rank=0)
 class GraphCoverage(Dissimilarity, Similarity):
     """Graph coverage: W(G,H) / max(W(G,G), W(H,H)), with W the weight of the tensor product.
 
@@ -271,8 +274,8 @@ class GraphCoverage(Dissimilarity, Similarity):
         weight = real("vertex_weight", self.vertex_weight)
         return self._product()._arcs()._typed(vocabulary).coverage(weight, role == "diss")
 
-    def _space(self, samples: GraphSet) -> Space:
+    def _search_space(self, samples: GraphSet) -> Space:
         space: Space = {"vertex_weight": Real(0.01, 30, log=True, zero=True)}
         if self.product is None:
-            return space | self._product()._arcs()._space(samples)
-        return space | prefixed("product", self.product._space(samples))
+            return space | self._product()._arcs()._search_space(samples)
+        return space | prefixed("product", self.product._search_space(samples))

@@ -1,10 +1,8 @@
 """The measure that a learner takes when it is given none."""
 
-from __future__ import annotations
-
 from typing import Any
 
-from .._samples import kind_of
+from ..data.samples import kind_of
 from .base import Dissimilarity, Similarity
 from .coverage import GraphCoverage
 from .kernels import RBFKernel

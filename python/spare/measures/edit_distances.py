@@ -1,18 +1,17 @@
 """Edit distances between graphs."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import flag, is_auto, real, whole
 from .._ranges import Choice, Real, Space, around
-from .._samples import Vocabulary
-from ..graphs.edit_path import EditPath, path_between
-from ..graphs.graph import GraphSet
+from ..data.edit_path import EditPath, path_between
+from ..data.graph import GraphSet
+from ..data.samples import Vocabulary
+from ..execution.jobs import Running
 from .attributes import Attributes
 from .base import Dissimilarity, Role, as_dissimilarity
+from .catalogue import declare
 from .on_graphs import OnGraphs
 from .values import Constant
 
@@ -33,7 +32,7 @@ class EditDistance(OnGraphs, Dissimilarity):
         return Attributes() if is_auto(given) else as_dissimilarity(given, name)
 
     def _label_space(self, measure: Any, samples: Any) -> Space:
-        space: Space = measure._space(samples)
+        space: Space = measure._search_space(samples)
         if isinstance(measure, Attributes) and len(measure._named()) == 1:
             ((name, (_, _, weight)),) = measure._named().items()
             space[f"weight_{name}"] = self._lone_weight_range(weight or 1.0)
@@ -104,11 +103,11 @@ class PathCost(EditDistance):
         ignored = getattr(self, side) is None or getattr(measure, "parts", None) == {}
         return None if ignored or not len(labels) else measure._typical(applied.samples(labels))
 
-    def _space(self, samples: GraphSet) -> Space:
+    def _search_space(self, samples: GraphSet) -> Space:
         """Only ratios of weights matter, so a typical vertex substitution stays as the unit."""
         vertex, edge = (self._typical_label_distance(side, samples) for side in SIDES)
         unit = (vertex or 0) * self.vertex_sub or self.vertex_ins or 1.0
-        space = super()._space(samples) | {"normalize": Choice([False, True])}
+        space = super()._search_space(samples) | {"normalize": Choice([False, True])}
         indels = Real(unit / 16, unit * 4, log=True), Real(unit / 32, unit * 4, log=True, zero=True)
         for side, values in zip(SIDES, indels, strict=True):
             _, insertion, deletion = self._weights(side)
@@ -119,6 +118,7 @@ class PathCost(EditDistance):
         return space
 
 
+@declare("bipartite", rank=1)
 class BipartiteGED(PathCost):
     """A fast upper bound on the graph edit distance, with a lower bound from `match`.
 
@@ -177,6 +177,7 @@ class BipartiteGED(PathCost):
         return _core.bipartite_ged(*self._tariff(), flag("refine", self.refine))
 
 
+@declare("pged", metric=True)
 class PGED(PathCost):
     """The exact graph edit distance, by branch and bound.
 
@@ -217,6 +218,7 @@ class PGED(PathCost):
         return _core.pged(*self._tariff(), real("work_limit", self.work_limit))
 
 
+@declare("bmf")
 class BMF(PathCost):
     """Best matching first: each vertex in turn takes the free vertex with the nearest label.
 
@@ -228,6 +230,7 @@ class BMF(PathCost):
         return _core.bmf(*self._tariff())
 
 
+@declare("sbmf")
 class sBMF(PathCost):
     """The cheapest of several runs of `BMF`: in the given order, then in shuffled ones.
 
@@ -288,10 +291,13 @@ class Blend(EditDistance):
     def _lone_weight_range(self, weight: float) -> Real:
         return around(weight, 16)  # it decides where the cap at 1 sets in
 
-    def _space(self, samples: GraphSet) -> Space:
-        return super()._space(samples) | {name: Real(0, 1) for name in ("alpha", "beta", "gamma")}
+    def _search_space(self, samples: GraphSet) -> Space:
+        return super()._search_space(samples) | {
+            name: Real(0, 1) for name in ("alpha", "beta", "gamma")
+        }
 
 
+@declare("twec", normalised=True)
 class TWEC(Blend):
     """The triple-weight edit cost: the map of `BMF`, valued from 0 to 1.
 
@@ -317,6 +323,7 @@ class TWEC(Blend):
         return _core.twec(self._fractions())
 
 
+@declare("hged", normalised=True)
 class HGED(Blend):
     """An optimal assignment of the vertices on their labels alone, valued from 0 to 1.
 

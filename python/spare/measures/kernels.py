@@ -1,15 +1,14 @@
 """Kernels made of any dissimilarity, and a dissimilarity made of any kernel."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar, Self
 
 from .. import _core
 from .._parameters import is_auto, prefixed, real
 from .._ranges import Real, Space, around
-from .._samples import Vocabulary
+from ..data.samples import Vocabulary
 from .attributes import Attributes
 from .base import Dissimilarity, Measure, Role, Similarity, as_dissimilarity, as_similarity
+from .catalogue import declare
 from .vectors import Cosine, Euclidean
 
 
@@ -38,10 +37,11 @@ class Derived(Measure):
     def _resolve(self, samples: Any) -> Self:
         return self._replace(**{next(iter(self._defaults())): self._inner()._resolve(samples)})
 
-    def _space(self, samples: Any) -> Space:
-        return prefixed(next(iter(self._defaults())), self._inner()._space(samples))
+    def _search_space(self, samples: Any) -> Space:
+        return prefixed(next(iter(self._defaults())), self._inner()._search_space(samples))
 
 
+@declare("complement")
 class Complement(Derived, Dissimilarity):
     """A similarity turned into a dissimilarity: `max_value` minus the similarity.
 
@@ -102,11 +102,12 @@ class SigmaKernel(DistanceKernel):
             kernel.sigma = (reach * kernel._inner()._typical(samples)) ** self._sigma_power
         return kernel
 
-    def _space(self, samples: Any, reach: float = 1) -> Space:
+    def _search_space(self, samples: Any, reach: float = 1) -> Space:
         centre = (reach * self._inner()._typical(samples)) ** self._sigma_power
-        return super()._space(samples) | {"sigma": around(centre, 8**self._sigma_power)}
+        return super()._search_space(samples) | {"sigma": around(centre, 8**self._sigma_power)}
 
 
+@declare("rbf", kernel=True, normalised=True)
 class RBFKernel(SigmaKernel):
     """The Gaussian kernel exp(-d²/(2σ²)) of any dissimilarity d.
 
@@ -129,6 +130,7 @@ class RBFKernel(SigmaKernel):
     _factory = "rbf_kernel"
 
 
+@declare("exponential", kernel=True, normalised=True)
 class ExponentialKernel(SigmaKernel):
     """exp(-d/(2σ²)), with the parameters of `RBFKernel`."""
 
@@ -136,12 +138,14 @@ class ExponentialKernel(SigmaKernel):
     _sigma_power = 0.5
 
 
+@declare("laplacian", kernel=True, normalised=True)
 class LaplacianKernel(SigmaKernel):
     """exp(-d/σ), with the parameters of `RBFKernel`."""
 
     _factory = "laplacian_kernel"
 
 
+@declare("rational-quadratic", kernel=True, normalised=True)
 class RationalQuadraticKernel(SigmaKernel):
     """σ/(d² + σ), with the parameters of `RBFKernel`."""
 
@@ -149,6 +153,7 @@ class RationalQuadraticKernel(SigmaKernel):
     _sigma_power = 2
 
 
+@declare("gts", kernel=True, normalised=True)
 class GTSKernel(DistanceKernel):
     """The generalised t-Student kernel 1/(1 + d^degree) of the distance that `measure` gives."""
 
@@ -159,5 +164,5 @@ class GTSKernel(DistanceKernel):
         self.measure = measure
         self.degree = degree
 
-    def _space(self, samples: Any) -> Space:
-        return super()._space(samples) | {"degree": Real(0.25, 2, log=True)}
+    def _search_space(self, samples: Any) -> Space:
+        return super()._search_space(samples) | {"degree": Real(0.25, 2, log=True)}

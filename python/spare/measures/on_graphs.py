@@ -1,15 +1,13 @@
 """What the measures on graphs share."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 from .. import _core
 from .._parameters import prefixed
 from .._ranges import Space
-from .._samples import Vocabulary
-from ..graphs.graph import GraphSet, as_graphs
-from ..graphs.labels import Labels
+from ..data.graph import GraphSet, as_graphs
+from ..data.labels import Labels
+from ..data.samples import Vocabulary
 from .attributes import LabelMeasure
 from .base import Measure
 
@@ -42,7 +40,7 @@ class OnGraphs(Measure):
         return measure._resolve(samples)
 
     def _label_space(self, measure: Any, samples: Any) -> Space:
-        return measure._space(samples)
+        return measure._search_space(samples)
 
     def _resolve(self, samples: GraphSet) -> Self:
         resolved = self._replace()
@@ -65,7 +63,7 @@ class OnGraphs(Measure):
     def _encode(self, samples: GraphSet, vocabulary: Vocabulary) -> _core.Dataset:
         return encode_graphs(samples, *self._encode_labels(samples, vocabulary))
 
-    def _space(self, samples: GraphSet) -> Space:
+    def _search_space(self, samples: GraphSet) -> Space:
         space: Space = {}
         for name, labels in self._labels(samples).items():
             if getattr(self, name) is not None:

@@ -1,19 +1,18 @@
 """Measures on sequences of any elements."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import flag, prefixed, real, whole
 from .._ranges import Choice, Space, around
-from .._samples import Vocabulary, as_objects, offsets_of
-from ..sequences import SequenceSet, as_sequences
+from ..data.samples import Vocabulary, as_objects, offsets_of
+from ..data.sequences import SequenceSet, as_sequences
+from ..execution.jobs import Running
 from .base import Dissimilarity, Role, as_dissimilarity
+from .catalogue import declare
 from .vectors import Euclidean, Minkowski, ModuleDistance, SquaredEuclidean, Weighted
 
 _PLAIN_SUMS: dict[type, tuple[bool, bool] | None] = {
@@ -62,8 +61,8 @@ class OnSequences(Dissimilarity):
         elements = self._element()._encode(self._elements(samples), vocabulary)
         return _core.sequences(samples._offsets, elements)
 
-    def _space(self, samples: SequenceSet) -> Space:
-        return prefixed("element", self._element()._space(self._elements(samples)))
+    def _search_space(self, samples: SequenceSet) -> Space:
+        return prefixed("element", self._element()._search_space(self._elements(samples)))
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,7 @@ class Warping:
     path: list[tuple[int, int]]
 
 
+@declare("dtw", rank=0)
 class Dtw(OnSequences):
     """Dynamic time warping: the least total cost of a monotone matching of two sequences.
 
@@ -110,6 +110,10 @@ class Dtw(OnSequences):
         self.window = window
         self.normalize = normalize
         self.max_diss = max_diss
+
+    @classmethod
+    def _usual(cls) -> Self:
+        return cls(SquaredEuclidean())  # as the time series archives use it
 
     def diss(self, a: Any, b: Any) -> float:
         """Return the warping distance between `a` and `b`."""
@@ -156,16 +160,17 @@ class Dtw(OnSequences):
             return None
         return _PLAIN_SUMS[kind] or {1: (False, False), 2: (True, True)}.get(element.p)
 
-    def _space(self, samples: SequenceSet) -> Space:
+    def _search_space(self, samples: SequenceSet) -> Space:
         lengths = samples.lengths
         shares = 0, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.25
         windows = dict.fromkeys(round(share * np.median(lengths)) for share in shares)
-        space = super()._space(samples) | {"window": Choice([*windows, None])}
+        space = super()._search_space(samples) | {"window": Choice([*windows, None])}
         if lengths.min() < lengths.max():
             space["normalize"] = Choice([False, True])
         return space
 
 
+@declare("cbmf")
 class CBMF(OnSequences):
     """Greedy matching of two collections of elements.
 
@@ -209,6 +214,6 @@ class CBMF(OnSequences):
         numbers = (real(name, getattr(self, name)) for name in list(self._defaults())[1:])
         return _core.cbmf(self._element()._native("diss", vocabulary), *numbers)
 
-    def _space(self, samples: SequenceSet) -> Space:
+    def _search_space(self, samples: SequenceSet) -> Space:
         cost = around(4 * self._element()._typical(self._elements(samples)), 10)
-        return super()._space(samples) | {"insertion_cost": cost, "deletion_cost": cost}
+        return super()._search_space(samples) | {"insertion_cost": cost, "deletion_cost": cost}

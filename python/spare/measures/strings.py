@@ -1,7 +1,5 @@
 """Measures on strings."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -10,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import flag, real
 from .._ranges import Choice, Space
-from .._samples import Vocabulary, as_strings, as_vectors, kind_of
+from ..data.samples import Vocabulary, as_strings, as_vectors, kind_of
+from ..execution.jobs import Running
 from .base import Dissimilarity, Role
+from .catalogue import declare
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class EditScript:
         return [(edit.source, edit.target) for edit in self.operations]
 
 
+@declare("levenshtein", metric=True, rank=0)
 class Levenshtein(Dissimilarity):
     """The least cost of the insertions, deletions and substitutions between two strings.
 
@@ -111,7 +111,7 @@ class Levenshtein(Dissimilarity):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return self._typed(vocabulary).erased()
 
-    def _space(self, samples: Any) -> Space:
+    def _search_space(self, samples: Any) -> Space:
         return {"normalize": Choice([False, True]), "substitution": Choice([1, 0.5, 1.5, 2])}
 
 
@@ -122,6 +122,7 @@ def encode_strings(samples: list[Any], vocabulary: Vocabulary) -> _core.Dataset:
     return _core.strings(samples)
 
 
+@declare("hamming", metric=True)
 class Hamming(Dissimilarity):
     """The number of positions at which two strings, token lists or vectors differ.
 

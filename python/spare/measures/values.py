@@ -1,7 +1,5 @@
 """Measures on values of any type."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -9,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._jobs import SERIAL
 from .._parameters import real
-from .._samples import Floats, Vocabulary, as_floats, as_objects, as_values
+from ..data.samples import Floats, Vocabulary, as_floats, as_objects, as_values
+from ..execution.jobs import SERIAL
 from .base import Dissimilarity, Role
+from .catalogue import declare
 
 
 def _looked_up(samples: list[Any], number_of: dict[Any, int]) -> _core.Dataset:
@@ -20,6 +19,7 @@ def _looked_up(samples: list[Any], number_of: dict[Any, int]) -> _core.Dataset:
     return _core.vectors(numbers[:, None])
 
 
+@declare("delta", metric=True, normalised=True)
 class Delta(Dissimilarity):
     """1 if two values differ, and otherwise 0. Lists and arrays are compared as wholes."""
 
@@ -35,6 +35,7 @@ class Delta(Dissimilarity):
         return _core.delta()
 
 
+@declare("constant")
 class Constant(Dissimilarity):
     """The same `value` for any two samples, even equal ones."""
 
@@ -53,6 +54,7 @@ class Constant(Dissimilarity):
         return _core.constant(real("value", self.value))
 
 
+@declare("matrix")
 class DissimilarityMatrix(Dissimilarity):
     """Precomputed dissimilarities, so that any learner runs on a table.
 

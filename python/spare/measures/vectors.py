@@ -1,7 +1,5 @@
 """Measures on vectors."""
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,8 +7,9 @@ import numpy as np
 from .. import _core
 from .._parameters import real
 from .._ranges import Choice, Real, Space, around
-from .._samples import Floats, Vocabulary, as_floats, as_vectors
+from ..data.samples import Floats, Vocabulary, as_floats, as_vectors
 from .base import Dissimilarity, Measure, Role, Similarity
+from .catalogue import declare
 
 
 class OnVectors(Measure):
@@ -52,6 +51,7 @@ class SumOfSquares(Weighted):
         return (_core.euclidean if self._root else _core.squared_euclidean)(self._weights())
 
 
+@declare("euclidean", metric=True, rank=0)
 class Euclidean(SumOfSquares):
     """The distance sqrt(Σ wᵢ(aᵢ - bᵢ)²) between vectors.
 
@@ -69,12 +69,14 @@ class Euclidean(SumOfSquares):
     _root = True
 
 
+@declare("squared-euclidean")
 class SquaredEuclidean(SumOfSquares):
     """Σ wᵢ(aᵢ - bᵢ)², with `weights` as in `Euclidean`."""
 
     _root = False
 
 
+@declare("minkowski", metric=True, rank=1)
 class Minkowski(Weighted):
     """The distance (Σ wᵢ|aᵢ - bᵢ|^p)^(1/p) between vectors.
 
@@ -93,10 +95,11 @@ class Minkowski(Weighted):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.minkowski(real("p", self.p), self._weights())
 
-    def _space(self, samples: Floats) -> Space:
+    def _search_space(self, samples: Floats) -> Space:
         return {"p": Choice([2, 1, np.inf])}
 
 
+@declare("module", metric=True)
 class ModuleDistance(OnVectors, Dissimilarity):
     """|a - b| for two numbers."""
 
@@ -113,6 +116,7 @@ class ModuleDistance(OnVectors, Dissimilarity):
         return _core.minkowski(1, [])
 
 
+@declare("cosine", kernel=True, normalised=True, rank=2)
 class Cosine(OnVectors, Similarity):
     """The cosine of the angle between two vectors; 0 if either is zero."""
 
@@ -124,6 +128,7 @@ def _typical_product(samples: Floats) -> float:
     return float(np.mean(samples**2) * samples.shape[1]) or 1.0
 
 
+@declare("polynomial", kernel=True)
 class PolynomialKernel(OnVectors, Similarity):
     """(⟨a, b⟩ + offset)^degree on vectors.
 
@@ -137,10 +142,11 @@ class PolynomialKernel(OnVectors, Similarity):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.polynomial_kernel(real("degree", self.degree), real("offset", self.offset))
 
-    def _space(self, samples: Floats) -> Space:
+    def _search_space(self, samples: Floats) -> Space:
         return {"degree": Choice([1, 2, 3]), "offset": around(_typical_product(samples), 10, True)}
 
 
+@declare("tanh", normalised=True)
 class HyperbolicTangentKernel(OnVectors, Similarity):
     """tanh(alpha·⟨a, b⟩ + beta) on vectors, which is not positive definite."""
 
@@ -151,5 +157,5 @@ class HyperbolicTangentKernel(OnVectors, Similarity):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.tanh_kernel(real("alpha", self.alpha), real("beta", self.beta))
 
-    def _space(self, samples: Floats) -> Space:
+    def _search_space(self, samples: Floats) -> Space:
         return {"alpha": around(0.3 / _typical_product(samples), 30), "beta": Real(-2, 1)}

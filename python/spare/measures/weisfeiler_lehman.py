@@ -1,33 +1,31 @@
 """The Weisfeiler-Lehman subtree kernel."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+lazy from scipy.sparse import coo_array, csr_array
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import flag, is_auto, whole
 from .._ranges import Choice, Integer, Space
-from .._samples import Vocabulary, as_values, spread
-from ..graphs.columns import Numbers, text_of
-from ..graphs.graph import GraphSet, as_graphs
-from ..graphs.labels import Labels
-from ..graphs.selection import chosen_names
+from ..data.columns import Numbers, text_of
+from ..data.graph import GraphSet, as_graphs
+from ..data.labels import Labels
+from ..data.samples import Vocabulary, as_values, spread
+from ..data.selection import chosen_names
+from ..execution.jobs import Running
 from .attributes import FEW_VALUES
 from .base import Dissimilarity, Role, Similarity
+from .catalogue import declare
 from .on_graphs import encode_graphs
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 LEAST_AGREEMENT = 1 / 50
 """Whole numbers count as codes if two labels drawn at random agree at least this often."""
 
 
+@declare("wl", kernel=True, metric=True, rank=2)
 class WeisfeilerLehman(Dissimilarity, Similarity):
     """The Weisfeiler-Lehman subtree kernel, on discrete vertex and edge labels.
 
@@ -99,7 +97,7 @@ class WeisfeilerLehman(Dissimilarity, Similarity):
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return self._typed().erased(role == "diss")
 
-    def _space(self, samples: GraphSet) -> Space:
+    def _search_space(self, samples: GraphSet) -> Space:
         space: Space = {"iterations": Integer(0, 6), "normalize": Choice([True, False])}
         for side, labels in _sides(samples).items():
             if names := getattr(self, side):
@@ -112,8 +110,6 @@ class WeisfeilerLehman(Dissimilarity, Similarity):
         The columns are the subtree patterns that occur in Y, or else in X, so that
         `features(X, Y) @ features(Y).T` is `gram(X, Y)`.
         """
-        from scipy.sparse import coo_array
-
         reference = self._samples(X if Y is None else Y)
         measure, vocabulary = self._in_effect(reference), Vocabulary()
         rows = columns = measure._encode(reference, vocabulary)

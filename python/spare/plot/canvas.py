@@ -1,21 +1,18 @@
 """What all the pictures share."""
 
-from __future__ import annotations
-
 import io
 import os
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
+lazy from matplotlib import pyplot
 
 
 def axes_or_new(ax: Any, size: tuple[float, float] = (6, 4)) -> Any:
     """Return the given axes, or those of a new pyplot figure."""
     if ax is not None:
         return ax
-    from matplotlib import pyplot
-
     return pyplot.subplots(figsize=size, layout="constrained")[1]
 
 

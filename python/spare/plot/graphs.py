@@ -1,7 +1,5 @@
 """Pictures of graphs, and of the edits between two."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,10 +9,11 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
+lazy import networkx as nx
 
-from .._samples import Floats
-from ..graphs.edit_path import EditPath
-from ..graphs.graph import Graph, as_graphs
+from ..data.edit_path import EditPath
+from ..data.graph import Graph, as_graphs
+from ..data.samples import Floats
 from .canvas import axes_or_new, plain
 
 COLORS = {"kept": "0.35", "relabelled": "#0072b2", "deleted": "#d55e00", "inserted": "#009e73"}
@@ -37,8 +36,6 @@ def _coordinates(g: Graph) -> Floats | None:
 
 
 def _springs(order: int, ends: Any) -> Floats:
-    import networkx as nx
-
     skeleton = nx.empty_graph(order)
     skeleton.add_edges_from((a, b) for a, b in ends.tolist() if a != b)
     if 2 < order <= 150 and nx.is_connected(skeleton):

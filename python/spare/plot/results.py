@@ -1,12 +1,11 @@
 """Pictures of matrices, classifications and searches."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
+lazy from scipy.linalg import eigh
 
-from .._samples import Floats, as_floats
+from ..data.samples import Floats, as_floats
 from .canvas import axes_or_new, plain
 
 MOST_NAMED_CLASSES = 30
@@ -60,8 +59,6 @@ def embedding(matrix: Any, groups: Any = None, ax: Any = None) -> Any:
 
     `groups` gives each sample a class or cluster, which colours it.
     """
-    from scipy.linalg import eigh
-
     values = _square(matrix, groups)
     if len(values) < 2:
         raise ValueError("An embedding needs at least two samples")

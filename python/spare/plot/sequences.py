@@ -1,14 +1,12 @@
 """Pictures of series."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from matplotlib.collections import LineCollection
 
+from ..data.sequences import SequenceSet
 from ..measures.sequences import Dtw, Warping
-from ..sequences import SequenceSet
 from .canvas import axes_or_new
 
 MOST_LINKS = 150

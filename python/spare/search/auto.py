@@ -1,7 +1,5 @@
 """Searches over measures, their parameters and learners, for a strong model in one line."""
 
-from __future__ import annotations
-
 import dataclasses
 import math
 from collections.abc import Callable, Sequence
@@ -13,16 +11,16 @@ from sklearn.base import ClassifierMixin, RegressorMixin, clone, is_classifier
 from sklearn.metrics import get_scorer
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from .._jobs import ProgressBar, thread_count
 from .._parameters import flag, real, seed_of
-from .._samples import Integers, join, kind_of, take
-from .._tables import table
+from .._report import table
+from ..data.samples import Integers, join, kind_of, take
+from ..execution.jobs import ProgressBar, thread_count
 from ..learners.knn import KnnApprox, KnnClass
 from ..learners.svm import Svm, SvmApprox, SvmClass
 from .candidates import Candidate, candidates_for
 from .delegating import Delegating
 from .evolution import Evolution
-from .heads import Entry, Finalist, Heads
+from .final_estimators import Entry, Finalist, Heads
 from .planning import checked_parts, make_trials, plan
 from .trials import Trials, make_folds, with_params
 
@@ -56,7 +54,7 @@ class Contender:
         self._whole = make_trials(knn, parts[0], (parts[1:] or [None])[0], search.scoring)
         self._count = len(parts[0][1])
         training = self._whole.samples[: self._count], self._whole.y[: self._count]
-        fixed, self._space = plan(knn, None, *training)
+        fixed, self._search_space = plan(knn, None, *training)
         self._whole.estimator = with_params(knn, fixed)
         sample = min(1, 500 / len(self._whole.y))
         self.seconds = self.trials(sample)[0].seconds() / sample**2
@@ -88,7 +86,7 @@ class Contender:
         """Set up the search for the measure's parameters."""
         trials = self.trials(fraction)[0]
         self.cost = trials.seconds() + OVERHEAD
-        self.evolution = Evolution(trials, self._space, 16, self._seed)
+        self.evolution = Evolution(trials, self._search_space, 16, self._seed)
 
     def tuned(self) -> Any:
         """Return the k-NN learner with the best parameters so far."""

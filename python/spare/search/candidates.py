@@ -1,15 +1,14 @@
 """The measures that an automatic search tries on each kind of sample."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
-from .._samples import kind_of
-from ..learners.series import Differences, FillGaps, StandardizeChannels, ZNormalize
+from ..data.samples import kind_of
+from ..data.sequences import as_sequences
+from ..features.series import Differences, FillGaps, StandardizeChannels, ZNormalize
 from ..measures.base import Dissimilarity
 from ..measures.coverage import GraphCoverage
 from ..measures.edit_distances import BipartiteGED
@@ -18,7 +17,6 @@ from ..measures.sequences import Dtw
 from ..measures.strings import Levenshtein
 from ..measures.vectors import Euclidean, Minkowski, SquaredEuclidean
 from ..measures.weisfeiler_lehman import WeisfeilerLehman
-from ..sequences import as_sequences
 
 
 @dataclass

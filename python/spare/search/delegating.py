@@ -1,7 +1,5 @@
 """What the searches share once they are fitted."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

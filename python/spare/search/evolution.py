@@ -1,7 +1,5 @@
 """The genetic algorithm over the settings of an estimator."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Tuning any nested parameters with the genetic algorithm."""
 
-from __future__ import annotations
-
 import copy
 import numbers
 import os
@@ -12,11 +10,11 @@ import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import get_tags
 
-from .._jobs import ProgressBar
 from .._parameters import flag, seed_of, whole
-from .._samples import take
-from ..long_jobs.evaluations import Checkpoint, evaluating
+from ..data.samples import take
+from ..execution.jobs import ProgressBar
 from .delegating import Delegating
+from .evaluations import Checkpoint, evaluating
 from .evolution import Evolution
 from .planning import make_trials, plan
 from .trials import make_folds, with_params

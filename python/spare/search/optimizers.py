@@ -1,15 +1,13 @@
 """The genetic algorithm on any Python fitness function."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from .. import _core
-from .._jobs import Running
 from .._parameters import Parameters, flag, option, real, seed_of, whole
+from ..execution.jobs import Running
 
 
 class DiscreteCode(Parameters):

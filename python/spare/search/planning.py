@@ -1,7 +1,5 @@
 """What a search runs on: its data, and the ranges of its parameters."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -10,9 +8,9 @@ from sklearn.pipeline import Pipeline
 
 from .._parameters import prefixed
 from .._ranges import Space, as_range
-from .._samples import as_objects, count_of, join
+from ..data.samples import as_objects, count_of, join
+from ..data.sequences import as_sequences
 from ..learners.base import MeasureLearner, checked_samples, checked_targets
-from ..sequences import as_sequences
 from .trials import Trials
 
 
@@ -77,7 +75,7 @@ def plan(estimator: Any, given: Any, X: Any, y: Any) -> tuple[dict[str, Any], Sp
     samples = measure._samples(X)
     resolved = measure._resolve(samples)
     if given is None:
-        space = prefixed(name, resolved._space(samples)) | estimator._own_space(y)
+        space = prefixed(name, resolved._search_space(samples)) | estimator._own_space(y)
     elif all(key in estimator.get_params() for key in space):
         return {}, space
     return {name: resolved}, space

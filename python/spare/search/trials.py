@@ -1,7 +1,5 @@
 """Scores one setting of an estimator on held-out data, computing no value of a measure twice."""
 
-from __future__ import annotations
-
 import copy
 import functools
 import warnings
@@ -15,12 +13,12 @@ from sklearn.metrics import check_scoring, r2_score
 from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 
 from .._parameters import whole
-from .._samples import Floats, Integers, take
+from ..data.samples import Floats, Integers, take
 from ..learners.base import MeasureLearner
 from ..learners.knn import SEARCHED_K
-from ..measures.reference import Reference, matrix_for
+from ..measures.index import Index, matrix_for
 
-Fold = tuple[Integers, Integers]
+type Fold = tuple[Integers, Integers]
 
 MOST_SHARED_SAMPLES = 4000
 """Up to this many samples, the folds of a cross-validation share one full matrix."""
@@ -72,7 +70,7 @@ class Pool:
 
 
 class Remembered:
-    """Stands in for the `Reference` of a fold's training part; the queries are the rest."""
+    """Stands in for the `Index` of a fold's training part; the queries are the rest."""
 
     def __init__(self, pool: Pool, fold: Fold, most_k: int) -> None:
         self._pool = pool
@@ -158,11 +156,11 @@ class Trials:
     def _shared(self) -> bool:
         return len(self.folds) > 1 and len(self.y) <= MOST_SHARED_SAMPLES
 
-    def reference(self, estimator: MeasureLearner) -> Reference:
+    def reference(self, estimator: MeasureLearner) -> Index:
         """Return the learner's measure, resolved on the training samples, bound to them all."""
         training = self.samples if len(self.folds) > 1 else self._training
         measure = estimator._given_measure(training)._resolve(training)
-        return Reference(measure, self.samples, estimator._role, estimator.n_jobs)
+        return Index(measure, self.samples, estimator._role, estimator.n_jobs)
 
     @functools.cached_property
     def _training(self) -> Any:

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "spare/clustering/clusterer.hpp"
-#include "spare/representative/roster.hpp"
+#include "spare/engine/clustering/clusterer.hpp"
+#include "spare/engine/representatives/nearest_model_index.hpp"
 
 namespace spare {
 
@@ -29,31 +29,31 @@ class MTBsas : public detail::Clusterer<MTBsas<Representative, NThreads>, Repres
  private:
   friend detail::Clusterer<MTBsas, Representative>;
 
-  template <class Modeller>
-  std::vector<std::size_t> Cluster(const Modeller& modeller) {
+  template <class RepresentativeBatch>
+  std::vector<std::size_t> Cluster(const RepresentativeBatch& batch) {
     const auto scope = detail::ClassThreads<NThreads>();
-    const std::size_t count = modeller.All().size();
+    const std::size_t count = batch.All().size();
     const bool modified = scheme_ == "Modified";
     const detail::Progress progress(modified ? 2 * count : count);
-    std::vector<Representative> models{modeller.Of(modeller.One(0))};
+    std::vector<Representative> models{batch.Of(batch.One(0))};
     std::vector<std::size_t> labels(count), waiting;
     std::size_t forced = 0;
-    detail::Roster roster(modeller);
-    roster.List(ListOf(models));
+    detail::NearestModelIndex model_index(batch);
+    model_index.List(ListOf(models));
     const auto nearest = [&](std::size_t i) {
       progress.Advance();
-      return roster.Nearest(i);
+      return model_index.Nearest(i);
     };
     const auto join = [&](std::size_t i, const Neighbour& cluster) {
-      modeller.Feed(models[labels[i] = cluster.index], modeller.One(i));
-      roster.Changed(cluster.index);
+      batch.Feed(models[labels[i] = cluster.index], batch.One(i));
+      model_index.Changed(cluster.index);
     };
     for (std::size_t i = 1; i < count; ++i) {
       const Neighbour cluster = nearest(i);
       if (cluster.distance > theta_ && models.size() < most_) {
         labels[i] = models.size();
-        models.push_back(modeller.Of(modeller.One(i)));
-        roster.List(ListOf(models));
+        models.push_back(batch.Of(batch.One(i)));
+        model_index.List(ListOf(models));
         continue;
       }
       forced += cluster.distance > theta_ ? 1 : 0;

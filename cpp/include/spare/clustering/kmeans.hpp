@@ -10,15 +10,15 @@
 #include <utility>
 #include <vector>
 
-#include "spare/clustering/clusterer.hpp"
-#include "spare/clustering/membership.hpp"
 #include "spare/clustering/seeding.hpp"
+#include "spare/engine/clustering/clusterer.hpp"
+#include "spare/engine/clustering/membership.hpp"
 
 namespace spare {
 namespace detail {
 
-template <class Init, class Modeller>
-using PickCall = decltype(Some<Init>().Pick(1, Some<Modeller>()));
+template <class Init, class RepresentativeBatch>
+using PickCall = decltype(Some<Init>().Pick(1, Some<RepresentativeBatch>()));
 
 }  // namespace detail
 
@@ -60,25 +60,25 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
   using Members = std::vector<std::vector<std::size_t>>;
 
   template <class T>
-  std::vector<std::size_t> Cluster(const detail::Modeller<Representative, T>& modeller) {
-    detail::RequireEnoughSamples(k_, modeller.All().size());
-    std::vector<std::size_t> order = detail::AllIndices(modeller.All().size());
+  std::vector<std::size_t> Cluster(const detail::RepresentativeBatch<Representative, T>& batch) {
+    detail::RequireEnoughSamples(k_, batch.All().size());
+    std::vector<std::size_t> order = detail::AllIndices(batch.All().size());
     if (shuffleSeed_) Random(*shuffleSeed_).Shuffle(order);
     const detail::Progress progress(maxIter_);
-    Models models = Seeds(modeller), bestModels;
+    Models models = Seeds(batch), bestModels;
     detail::Membership now, best;
-    now.Assign(modeller, models);
+    now.Assign(batch, models);
     std::set<std::uint64_t> seen{now.hash};
     Members members;
     std::vector<double> shifts;
     std::size_t rounds = 0;
-    const bool descends = modeller.Descends();
+    const bool descends = batch.Descends();
     for (std::size_t improved = 0; rounds < maxIter_; progress.Advance()) {
       const std::uint64_t before = now.hash;
       now.Reseed();
       now.DropEmpty(models);
-      const auto moves = Rebuild(modeller, now, order, descends || TestsShift(), members, models);
-      descends ? now.Follow(modeller, models, moves) : now.Assign(modeller, models);
+      const auto moves = Rebuild(batch, now, order, descends || TestsShift(), members, models);
+      descends ? now.Follow(batch, models, moves) : now.Assign(batch, models);
       if (++rounds == 1 || descends || now.Beats(best) ||
           (now.hash == before && now.Empty() == 0)) {
         if (!descends) best = now, bestModels = models;
@@ -87,7 +87,7 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
       if (HasSettled(moves, shifts) || !seen.insert(now.hash).second) break;
       if (patience_ > 0 && rounds - improved >= patience_) break;
     }
-    if (descends) best.Assign(modeller, bestModels = std::move(models));
+    if (descends) best.Assign(batch, bestModels = std::move(models));
     best.DropEmpty(bestModels);
     this->models_ = std::move(bestModels);
     std::tie(rounds_, cost_, shifts_) = std::tie(rounds, best.cost, shifts);
@@ -97,23 +97,23 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
     return labels;
   }
 
-  template <class Modeller>
-  Models Seeds(const Modeller& modeller) const {
-    if constexpr (detail::kCompiles<detail::PickCall, Initialization, Modeller>) {
-      const std::vector<std::size_t> seeds = init_.Pick(k_, modeller);
-      return modeller.OfEach(seeds);
+  template <class RepresentativeBatch>
+  Models Seeds(const RepresentativeBatch& batch) const {
+    if constexpr (detail::kCompiles<detail::PickCall, Initialization, RepresentativeBatch>) {
+      const std::vector<std::size_t> seeds = init_.Pick(k_, batch);
+      return batch.OfEach(seeds);
     } else {
       Models models(k_, this->prototype_);
-      std::vector<std::decay_t<decltype(modeller.Samples()[0])>> samples;
-      for (const std::size_t i : modeller.All()) samples.push_back(modeller.Samples()[i]);
+      std::vector<std::decay_t<decltype(batch.Samples()[0])>> samples;
+      for (const std::size_t i : batch.All()) samples.push_back(batch.Samples()[i]);
       init_.Initialize(k_, samples.begin(), samples.end(), models);
       return models;
     }
   }
 
   /// Builds each model whose members have changed afresh; if asked, returns how far each moved.
-  template <class Modeller>
-  std::vector<double> Rebuild(const Modeller& modeller, const detail::Membership& now,
+  template <class RepresentativeBatch>
+  std::vector<double> Rebuild(const RepresentativeBatch& batch, const detail::Membership& now,
                               Indices order, bool wantMoves, Members& members,
                               Models& models) const {
     Members fresh(models.size());
@@ -126,7 +126,7 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
     std::vector<double> moves(models.size());
     detail::ParallelFor(models.size(), [&](std::size_t c) {
       if (members.size() == fresh.size() && members[c] == fresh[c]) return;
-      Representative rebuilt = modeller.Of(fresh[c]);
+      Representative rebuilt = batch.Of(fresh[c]);
       if constexpr (detail::kCompiles<detail::ModelDissCall, Representative>) {
         if (wantMoves) moves[c] = models[c].Diss(rebuilt);
       } else if (wantMoves) {

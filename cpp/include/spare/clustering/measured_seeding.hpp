@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "spare/clustering/seeding.hpp"
-#include "spare/core/sweep.hpp"
-#include "spare/core/vector_exp.hpp"
+#include "spare/engine/batch/sweep.hpp"
+#include "spare/engine/simd/exp.hpp"
 #include "spare/representative/min_sod.hpp"
 
 namespace spare {
@@ -46,9 +46,9 @@ class MeasuredSeeding : public Rule, public Seeding<MeasuredSeeding<Rule, Dissim
  public:
   SPARE_ACCESSOR(DissAgent, agent_)
 
-  template <class Modeller>
-  std::vector<std::size_t> Pick(std::size_t k, const Modeller& modeller) const {
-    const Prepared samples = PrepareDiss(agent_, modeller.Samples());
+  template <class RepresentativeBatch>
+  std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& batch) const {
+    const Prepared samples = PrepareDiss(agent_, batch.Samples());
     return this->Choose(k, {samples, samples});
   }
 

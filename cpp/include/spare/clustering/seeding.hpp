@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "spare/core/random.hpp"
-#include "spare/representative/modeller.hpp"
+#include "spare/engine/representatives/representative_batch.hpp"
 
 namespace spare {
 namespace detail {
@@ -20,7 +20,7 @@ inline void RequireEnoughSamples(std::size_t k, std::size_t samples) {
   if (k == 0 || k > samples) Fail("Cannot make ", k, " clusters of ", samples, " samples");
 }
 
-/// Gives `Initialize` to a class whose `Pick(k, modeller)` returns the positions of the seeds.
+/// Gives `Initialize` to a class whose `Pick(k, batch)` returns the positions of the seeds.
 template <class Derived>
 class Seeding {
  public:
@@ -30,9 +30,9 @@ class Seeding {
     const auto samples = ListOf(first, last);
     RequireEnoughSamples(k, samples.size());
     if (models.size() < k) Fail("There are ", models.size(), " models for ", k, " seeds");
-    const Modeller modeller(*models.begin(), samples);
+    const RepresentativeBatch batch(*models.begin(), samples);
     auto model = models.begin();
-    for (const std::size_t seed : static_cast<const Derived&>(*this).Pick(k, modeller))
+    for (const std::size_t seed : static_cast<const Derived&>(*this).Pick(k, batch))
       (model++)->Update(samples[seed]);
   }
 };
@@ -60,8 +60,8 @@ inline std::vector<std::size_t> DrawNew(std::size_t count, std::vector<double> w
 /// Model i gets sample i.
 class FirstK : public detail::Seeding<FirstK> {
  public:
-  template <class Modeller>
-  static std::vector<std::size_t> Pick(std::size_t k, const Modeller& /*modeller*/) {
+  template <class RepresentativeBatch>
+  static std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& /*batch*/) {
     return detail::AllIndices(k);
   }
 };
@@ -71,9 +71,9 @@ class RandomK : public detail::Seeding<RandomK> {
  public:
   SPARE_ACCESSOR(Seed, seed_)
 
-  template <class Modeller>
-  std::vector<std::size_t> Pick(std::size_t k, const Modeller& modeller) const {
-    std::vector<std::size_t> order = detail::AllIndices(modeller.All().size());
+  template <class RepresentativeBatch>
+  std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& batch) const {
+    std::vector<std::size_t> order = detail::AllIndices(batch.All().size());
     Random(seed_).Shuffle(order);
     order.resize(k);
     return order;
@@ -89,18 +89,18 @@ class KmeansPlusPlus : public detail::Seeding<KmeansPlusPlus> {
  public:
   SPARE_ACCESSOR(Seed, seed_)
 
-  template <class Modeller>
-  std::vector<std::size_t> Pick(std::size_t k, const Modeller& modeller) const {
+  template <class RepresentativeBatch>
+  std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& batch) const {
     Random random(seed_);
-    std::vector<double> costs(modeller.All().size(), kInfinity);
+    std::vector<double> costs(batch.All().size(), kInfinity);
     std::vector<std::size_t> picked;
     const auto tries = static_cast<std::size_t>(2 + std::log(static_cast<double>(k)));
     while (picked.size() < k) {
       const auto candidates = detail::DrawNew(picked.empty() ? 1 : tries, costs, picked, random);
-      const auto models = modeller.OfEach(candidates);
-      const Table<double> table = modeller.Distances(ListOf(models));
+      const auto models = batch.OfEach(candidates);
+      const Table<double> table = batch.Distances(ListOf(models));
       const auto costWith = [&](std::size_t i, std::size_t c) {
-        return std::min(costs[i], modeller.Cost(table(i, c)));
+        return std::min(costs[i], batch.Cost(table(i, c)));
       };
       std::size_t best = 0;
       double least = kInfinity;

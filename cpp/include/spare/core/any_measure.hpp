@@ -8,7 +8,7 @@
 #include "spare/core/concepts.hpp"
 #include "spare/core/prepared.hpp"
 #include "spare/core/sample_list.hpp"
-#include "spare/core/split.hpp"
+#include "spare/engine/labels/encoding.hpp"
 
 namespace spare {
 

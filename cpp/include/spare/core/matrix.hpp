@@ -8,10 +8,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "spare/core/pack.hpp"
 #include "spare/core/parallel.hpp"
 #include "spare/core/prepared.hpp"
-#include "spare/core/tiling.hpp"
+#include "spare/engine/batch/tiling.hpp"
+#include "spare/engine/simd/pack.hpp"
 
 namespace spare {
 

@@ -14,12 +14,12 @@
 #include <tuple>
 #include <vector>
 
-#include "spare/core/interleave.hpp"
 #include "spare/core/matrix.hpp"
-#include "spare/core/pack.hpp"
 #include "spare/core/prepared.hpp"
-#include "spare/core/smallest.hpp"
-#include "spare/core/tiling.hpp"
+#include "spare/engine/batch/smallest.hpp"
+#include "spare/engine/batch/tiling.hpp"
+#include "spare/engine/simd/interleave.hpp"
+#include "spare/engine/simd/pack.hpp"
 
 namespace spare {
 

@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "spare/core/monitor.hpp"
-#include "spare/core/thread_pool.hpp"
 #include "spare/core/types.hpp"
+#include "spare/engine/batch/thread_pool.hpp"
 
 #ifdef __linux__
 #include <sched.h>

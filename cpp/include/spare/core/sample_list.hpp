@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "spare/core/range.hpp"
 #include "spare/core/types.hpp"
+#include "spare/engine/batch/range.hpp"
 
 namespace spare {
 

@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "spare/core/any_measure.hpp"
-#include "spare/core/pack.hpp"
 #include "spare/core/parameters.hpp"
-#include "spare/core/split.hpp"
+#include "spare/engine/labels/encoding.hpp"
+#include "spare/engine/simd/pack.hpp"
 
 namespace spare {
 namespace detail {

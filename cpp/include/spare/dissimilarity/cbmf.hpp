@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/sequence/element_set.hpp"
+#include "spare/engine/series/element_set.hpp"
 
 namespace spare {
 

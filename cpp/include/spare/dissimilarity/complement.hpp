@@ -9,7 +9,7 @@
 
 #include "spare/core/parameters.hpp"
 #include "spare/core/prepared.hpp"
-#include "spare/core/simd.hpp"
+#include "spare/engine/simd/dispatch.hpp"
 
 namespace spare {
 

@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "spare/core/parameters.hpp"
-#include "spare/core/split.hpp"
-#include "spare/dissimilarity/keyed_set.hpp"
+#include "spare/engine/batch/keyed_set.hpp"
+#include "spare/engine/labels/encoding.hpp"
 
 namespace spare {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "spare/core/types.hpp"
-#include "spare/dissimilarity/keyed_set.hpp"
+#include "spare/engine/batch/keyed_set.hpp"
 
 namespace spare {
 

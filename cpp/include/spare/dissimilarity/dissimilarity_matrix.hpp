@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "spare/core/matrix.hpp"
-#include "spare/dissimilarity/keyed_set.hpp"
+#include "spare/engine/batch/keyed_set.hpp"
 
 namespace spare {
 namespace detail {

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/sequence/alignment.hpp"
-#include "spare/sequence/element_set.hpp"
-#include "spare/sequence/series_set.hpp"
+#include "spare/engine/series/alignment.hpp"
+#include "spare/engine/series/element_set.hpp"
+#include "spare/engine/series/series_set.hpp"
 
 namespace spare {
 

@@ -4,8 +4,8 @@
 #include <tuple>
 #include <vector>
 
-#include "spare/core/split.hpp"
-#include "spare/vector/vector_set.hpp"
+#include "spare/engine/labels/encoding.hpp"
+#include "spare/engine/vectors/vector_set.hpp"
 
 namespace spare {
 namespace detail {

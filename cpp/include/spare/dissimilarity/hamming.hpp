@@ -4,7 +4,7 @@
 #include <numeric>
 #include <type_traits>
 
-#include "spare/vector/vector_set.hpp"
+#include "spare/engine/vectors/vector_set.hpp"
 
 namespace spare {
 

@@ -10,9 +10,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "spare/core/range.hpp"
-#include "spare/sequence/alignment.hpp"
-#include "spare/sequence/edit_set.hpp"
+#include "spare/engine/batch/range.hpp"
+#include "spare/engine/series/alignment.hpp"
+#include "spare/engine/strings/edit_set.hpp"
 
 namespace spare {
 

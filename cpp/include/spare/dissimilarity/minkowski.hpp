@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/vector/vector_set.hpp"
+#include "spare/engine/vectors/vector_set.hpp"
 
 namespace spare {
 

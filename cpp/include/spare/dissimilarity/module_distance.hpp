@@ -3,7 +3,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "spare/vector/vector_set.hpp"
+#include "spare/engine/vectors/vector_set.hpp"
 
 namespace spare {
 

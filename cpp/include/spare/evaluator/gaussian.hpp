@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "spare/core/parameters.hpp"
-#include "spare/core/vector_exp.hpp"
-#include "spare/evaluator/blocks.hpp"
+#include "spare/engine/fuzzy/blocks.hpp"
+#include "spare/engine/simd/exp.hpp"
 
 namespace spare {
 

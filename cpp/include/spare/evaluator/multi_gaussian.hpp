@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "spare/core/vector_exp.hpp"
-#include "spare/evaluator/blocks.hpp"
+#include "spare/engine/fuzzy/blocks.hpp"
+#include "spare/engine/simd/exp.hpp"
 
 namespace spare {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "spare/evaluator/blocks.hpp"
+#include "spare/engine/fuzzy/blocks.hpp"
 
 namespace spare {
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "spare/multi_evaluator/layout.hpp"
-#include "spare/multi_evaluator/stage.hpp"
+#include "spare/engine/fuzzy/layout.hpp"
+#include "spare/engine/fuzzy/stage.hpp"
 
 namespace spare {
 

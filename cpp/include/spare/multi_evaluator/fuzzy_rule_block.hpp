@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "spare/multi_evaluator/layout.hpp"
-#include "spare/multi_evaluator/stage.hpp"
+#include "spare/engine/fuzzy/layout.hpp"
+#include "spare/engine/fuzzy/stage.hpp"
 
 namespace spare {
 

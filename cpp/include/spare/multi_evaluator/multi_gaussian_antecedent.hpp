@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
+#include "spare/engine/fuzzy/layout.hpp"
+#include "spare/engine/fuzzy/stage.hpp"
 #include "spare/evaluator/multi_gaussian.hpp"
-#include "spare/multi_evaluator/layout.hpp"
-#include "spare/multi_evaluator/stage.hpp"
 
 namespace spare {
 

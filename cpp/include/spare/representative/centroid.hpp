@@ -6,9 +6,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "spare/representative/modeller.hpp"
-#include "spare/representative/vector_model.hpp"
-#include "spare/vector/vector_set.hpp"
+#include "spare/engine/representatives/representative_batch.hpp"
+#include "spare/engine/representatives/vector_model.hpp"
+#include "spare/engine/vectors/vector_set.hpp"
 
 namespace spare {
 namespace detail {

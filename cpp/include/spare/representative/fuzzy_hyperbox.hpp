@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/representative/panel_model.hpp"
+#include "spare/engine/representatives/panel_model.hpp"
 
 namespace spare {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/representative/panel_model.hpp"
-#include "spare/representative/triangular_factor.hpp"
+#include "spare/engine/representatives/panel_model.hpp"
+#include "spare/engine/representatives/triangular_factor.hpp"
 
 namespace spare {
 

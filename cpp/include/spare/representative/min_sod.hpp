@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "spare/representative/medoid_cache.hpp"
-#include "spare/representative/modeller.hpp"
+#include "spare/engine/representatives/medoid_cache.hpp"
+#include "spare/engine/representatives/representative_batch.hpp"
 
 namespace spare {
 

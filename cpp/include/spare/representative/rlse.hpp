@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "spare/representative/panel_model.hpp"
-#include "spare/representative/triangular_factor.hpp"
+#include "spare/engine/representatives/panel_model.hpp"
+#include "spare/engine/representatives/triangular_factor.hpp"
 
 namespace spare {
 

@@ -13,8 +13,8 @@
 #include <utility>
 
 #include "spare/core/parameters.hpp"
-#include "spare/core/split.hpp"
-#include "spare/core/vector_exp.hpp"
+#include "spare/engine/labels/encoding.hpp"
+#include "spare/engine/simd/exp.hpp"
 
 namespace spare {
 namespace detail {

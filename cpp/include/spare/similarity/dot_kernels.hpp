@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/core/vector_exp.hpp"
-#include "spare/vector/vector_set.hpp"
+#include "spare/engine/simd/exp.hpp"
+#include "spare/engine/vectors/vector_set.hpp"
 
 namespace spare {
 namespace detail {

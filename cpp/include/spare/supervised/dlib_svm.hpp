@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "spare/supervised/svm/dlib_solver.hpp"
-#include "spare/supervised/svm/learners.hpp"
+#include "spare/engine/supervised/svm/dlib_solver.hpp"
+#include "spare/engine/supervised/svm/learners.hpp"
 
 namespace spare {
 namespace detail {

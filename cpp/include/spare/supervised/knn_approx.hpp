@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "spare/supervised/neighbour_learner.hpp"
+#include "spare/engine/supervised/neighbour_learner.hpp"
 
 namespace spare {
 namespace detail {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "spare/supervised/neighbour_learner.hpp"
-#include "spare/supervised/verdict.hpp"
+#include "spare/engine/supervised/neighbour_learner.hpp"
+#include "spare/engine/supervised/verdict.hpp"
 
 namespace spare {
 namespace detail {

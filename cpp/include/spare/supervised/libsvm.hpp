@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "spare/supervised/stored_labels.hpp"
-#include "spare/supervised/svm/learners.hpp"
-#include "spare/supervised/svm/libsvm_engine.hpp"
+#include "spare/engine/supervised/stored_labels.hpp"
+#include "spare/engine/supervised/svm/learners.hpp"
+#include "spare/engine/supervised/svm/libsvm_engine.hpp"
 
 namespace spare {
 namespace detail {

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/supervised/min_max/network.hpp"
-#include "spare/supervised/stored_labels.hpp"
-#include "spare/supervised/training_data.hpp"
-#include "spare/supervised/verdict.hpp"
+#include "spare/engine/supervised/min_max/network.hpp"
+#include "spare/engine/supervised/stored_labels.hpp"
+#include "spare/engine/supervised/training_data.hpp"
+#include "spare/engine/supervised/verdict.hpp"
 
 namespace spare {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "spare/representative/modeller.hpp"
-#include "spare/supervised/verdict.hpp"
+#include "spare/engine/representatives/representative_batch.hpp"
+#include "spare/engine/supervised/verdict.hpp"
 
 namespace spare {
 namespace detail {

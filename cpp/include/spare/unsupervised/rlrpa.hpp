@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "spare/representative/roster.hpp"
+#include "spare/engine/representatives/nearest_model_index.hpp"
 
 namespace spare {
 
@@ -44,32 +44,32 @@ class Rlrpa {
   /// Continues the stream.
   template <class It>
   void Learn(It first, It last) {
-    const detail::Modeller modeller(prototype_, ListOf(first, last));
-    const detail::Progress progress(modeller.All().size());
-    detail::Roster roster(modeller);
+    const detail::RepresentativeBatch batch(prototype_, ListOf(first, last));
+    const detail::Progress progress(batch.All().size());
+    detail::NearestModelIndex model_index(batch);
     std::vector<Receptor*> listed;
     const auto list = [&] {
-      roster.List(Models());
+      model_index.List(Models());
       listed.clear();
       for (Receptor& receptor : receptors_) listed.push_back(&receptor);
     };
     const auto found = [&](std::size_t i) {
-      receptors_.emplace_front(sigma_, modeller.Of(modeller.One(i)));
+      receptors_.emplace_front(sigma_, batch.Of(batch.One(i)));
       list();
     };
     list();
     const double kept = 1 - beta_, epsilon = epsilon_;
-    for (const std::size_t i : modeller.All()) {
+    for (const std::size_t i : batch.All()) {
       progress.Advance();
       if (receptors_.empty()) {
         found(i);
         continue;
       }
-      const Neighbour nearest = roster.Nearest(i);
+      const Neighbour nearest = model_index.Nearest(i);
       if (nearest.distance <= theta_) {
         auto& [strength, model] = *listed[nearest.index];
-        modeller.Feed(model, modeller.One(i));
-        roster.Changed(nearest.index);
+        batch.Feed(model, batch.One(i));
+        model_index.Changed(nearest.index);
         strength += alpha_ * (1 - strength);
       } else if (receptors_.size() < most_) {
         found(i);

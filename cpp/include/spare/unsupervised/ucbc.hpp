@@ -5,8 +5,8 @@
 #include <limits>
 #include <vector>
 
-#include "spare/representative/modeller.hpp"
-#include "spare/supervised/verdict.hpp"
+#include "spare/engine/representatives/representative_batch.hpp"
+#include "spare/engine/supervised/verdict.hpp"
 
 namespace spare {
 namespace detail {

@@ -4,20 +4,24 @@ Everything is chosen on the validation set, or else by cross-validation on the t
 test set is scored once.
 """
 
-from __future__ import annotations
-
 import argparse
 import os
 import time
 from typing import Any
+
+lazy import numpy as np
 
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure, settings_of
 from ..reading import add_read_arguments, read_samples, save_model
 from ..scheduler import add_scheduler_argument, chosen_client
+lazy from ...data.samples import take
+lazy from ...execution.writing import require_new_output
+lazy from ...search.planning import plan
+lazy from ...search.trials import make_folds
 
-Labelled = tuple[Any, Any]
+type Labelled = tuple[Any, Any]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,8 +45,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
-    from ...io.writing import require_new_output
-
     if (arguments.set or arguments.scheduler) and not arguments.measure:
         raise ValueError("--set and --scheduler need --measure")
     if arguments.save:
@@ -104,8 +106,6 @@ def _files(path: str | None, split: Any) -> list[str]:
 
 
 def _tuned(arguments: argparse.Namespace, train: Labelled, valid: Labelled | None) -> Any:
-    from ...search.planning import plan
-
     if arguments.measure is None:
         return spare.AutoClass(random_state=arguments.seed).fit(*train, validation=valid)
     knn = spare.KnnClass(chosen_measure(arguments, train[0]))
@@ -118,11 +118,6 @@ def _tuned(arguments: argparse.Namespace, train: Labelled, valid: Labelled | Non
 
 
 def _cross_validate(arguments: argparse.Namespace, data: Labelled) -> dict[str, Any]:
-    import numpy as np
-
-    from ..._samples import take
-    from ...search.trials import make_folds
-
     X, y = data
     scores = [
         _tuned(arguments, (take(X, train), y[train]), None).score(take(X, test), y[test])

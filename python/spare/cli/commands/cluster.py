@@ -1,14 +1,16 @@
 """Group samples: into k clusters, by a threshold, or into chains of near duplicates."""
 
-from __future__ import annotations
-
 import argparse
 from typing import Any
+
+lazy import numpy as np
+lazy from sklearn.metrics import adjusted_rand_score
 
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure
 from ..reading import add_read_arguments, read_samples, sample_names, save_model
+lazy from ...execution.writing import require_new_output, write_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,10 +34,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
-    import numpy as np
-
-    from ...io.writing import require_new_output, write_csv
-
     if arguments.save and arguments.radius is not None:
         raise ValueError("--radius builds no model to --save")
     for output in filter(None, (arguments.out, arguments.save)):
@@ -55,8 +53,6 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     _, firsts, sizes = np.unique(labels, return_index=True, return_counts=True)
     result["clusters"] = len(sizes)
     if y is not None:
-        from sklearn.metrics import adjusted_rand_score
-
         result["adjusted_rand_index"] = float(adjusted_rand_score(y, labels))
     names = sample_names(X)
     if arguments.out:

@@ -1,12 +1,15 @@
 """Tune and test a classifier on generated drawings of letters; needs no files."""
 
-from __future__ import annotations
-
 import argparse
 import time
 from typing import Any
 
+lazy import numpy as np
+lazy from matplotlib.figure import Figure
+
 import spare
+
+lazy from ...plot.canvas import write_picture
 
 QUERIES, NEIGHBOURS = 6, 4
 
@@ -46,11 +49,6 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _draw(path: str, knn: Any, train: Any, test: Any, predicted: Any) -> None:
-    import numpy as np
-    from matplotlib.figure import Figure
-
-    from ...plot.canvas import write_picture
-
     X, y = test
     # Mostly successes, and one mistake if there is any.
     shown = [*np.flatnonzero(predicted == y)[::2][: QUERIES - 1], np.argmax(predicted != y)]

@@ -1,14 +1,15 @@
 """Describe a data set, or this installation."""
 
-from __future__ import annotations
-
 import argparse
 from collections import Counter
 from typing import Any
 
+lazy import numpy as np
+
 import spare
 
 from ..reading import add_read_arguments, read_samples
+lazy from ...data.samples import kind_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +22,6 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
     if arguments.path is None:
         return spare.info()
-    import numpy as np
-
-    from ..._samples import kind_of
-
     X, y = read_samples(arguments, arguments.path)
     kind = kind_of(X)
     result: dict[str, Any] = {"kind": kind, "samples": len(X)}

@@ -4,15 +4,16 @@ Prints their cost, a lower bound on the cost of any other way, and each edit. Un
 otherwise, it searches for the cheapest edits for some seconds at most.
 """
 
-from __future__ import annotations
-
 import argparse
 from collections import Counter
 from typing import Any
 
+lazy from matplotlib.figure import Figure
+
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure
+lazy from ...plot.canvas import write_picture
 
 EDIT_DISTANCES = ("pged", "bipartite", "hged", "twec", "bmf", "sbmf")
 
@@ -58,7 +59,9 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     arguments.measure = arguments.measure or EDIT_DISTANCES[0]
     if arguments.measure not in EDIT_DISTANCES:
         raise ValueError(f"--measure must be an edit distance: {', '.join(EDIT_DISTANCES)}")
-    graphs = spare.GraphSet(map(_read, (arguments.a, arguments.b), arguments.index or (None, None)))
+    graphs = spare.GraphSet(
+        map(_read, (arguments.a, arguments.b), arguments.index or (None, None), strict=True)
+    )
     measure = chosen_measure(arguments, graphs).fit(graphs)
     path = measure.match(*graphs)
     result = {"measure": type(measure).__name__, "cost": path.cost}
@@ -66,10 +69,6 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     for item, name in ("vertex", "vertices"), ("edge", "edges"):
         result[name] = dict(Counter(edit.kind for edit in path.operations if edit.item == item))
     if arguments.plot is not None:
-        from matplotlib.figure import Figure
-
-        from ...plot.canvas import write_picture
-
         figure = Figure(figsize=(10, 5.5), layout="constrained")
         label = arguments.label or _telling_label(graphs)
         spare.plot.edit_path(graphs[0], graphs[1], path, label, figure.subplots())

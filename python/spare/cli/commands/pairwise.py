@@ -1,7 +1,5 @@
 """Compute the matrix of dissimilarities, or of similarities, between samples."""
 
-from __future__ import annotations
-
 import argparse
 import time
 from typing import Any
@@ -9,6 +7,9 @@ from typing import Any
 from ..measures import add_measure_arguments, chosen_measure
 from ..reading import add_read_arguments, read_samples
 from ..scheduler import add_scheduler_argument, chosen_client
+lazy from ...execution.writing import require_new_output
+lazy from ...io.matrix_file import write_matrix
+lazy from ...measures.base import Dissimilarity, Role, Similarity
 
 MOST_PRINTED = 1_000_000
 
@@ -28,10 +29,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
-    from ...io.writing import require_new_output
-    from ...long_jobs.matrix_file import write_matrix
-    from ...measures.base import Dissimilarity, Role, Similarity
-
     out = arguments.out
     if out is not None:
         if not out.lower().endswith((".npy", ".csv")):

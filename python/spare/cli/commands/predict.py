@@ -1,13 +1,15 @@
 """Apply a saved model to a file or folder of samples."""
 
-from __future__ import annotations
-
 import argparse
 from typing import Any
+
+lazy import numpy as np
+lazy from sklearn.base import is_classifier, is_regressor
 
 import spare
 
 from ..reading import add_read_arguments, read_samples, sample_names
+lazy from ...execution.writing import require_new_output, write_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _quality(model: Any, predicted: Any, y: Any) -> dict[str, float]:
     """Compare with the file's classes, which are text whatever the model was trained on."""
-    import numpy as np
-    from sklearn.base import is_classifier, is_regressor
-
     if not hasattr(model, "fit") or not (is_classifier(model) or is_regressor(model)):
         return {}
     if predicted.dtype.kind in "iuf":
@@ -38,10 +37,6 @@ def _quality(model: Any, predicted: Any, y: Any) -> dict[str, float]:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
-    import numpy as np
-
-    from ...io.writing import require_new_output, write_csv
-
     if arguments.out:
         require_new_output(arguments.out, [arguments.model, arguments.path])
     model = spare.load(arguments.model)

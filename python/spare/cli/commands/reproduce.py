@@ -1,10 +1,14 @@
 """Repeat an experiment of the SPARE paper or the coverage paper, and draw its figure."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 from typing import Any
+
+lazy from matplotlib.figure import Figure
+
+lazy from ...execution.jobs import ProgressBar
+lazy from ...execution.writing import require_new_output
+lazy from ...plot.canvas import write_picture
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,12 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
-    from matplotlib.figure import Figure
-
-    from ..._jobs import ProgressBar
-    from ...io.writing import require_new_output
-    from ...plot.canvas import write_picture
-
     if arguments.root and arguments.experiment != "coverage":
         raise ValueError("Only the coverage experiment takes --root")
     picture = arguments.picture or f"spare-{arguments.experiment}.png"

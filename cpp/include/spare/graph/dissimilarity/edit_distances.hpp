@@ -11,7 +11,7 @@
 #include <tuple>
 
 #include "spare/core/parameters.hpp"
-#include "spare/graph/dissimilarity/graph_edit_set.hpp"
+#include "spare/engine/graphs/edits/graph_edit_set.hpp"
 
 namespace spare {
 namespace detail::ged {

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
+#include "spare/engine/graphs/matrices/arc_weights.hpp"
+#include "spare/engine/graphs/matrices/perron_vector.hpp"
+#include "spare/engine/graphs/matrices/spectrum.hpp"
 #include "spare/graph/matrix/adjacency.hpp"
-#include "spare/graph/matrix/arc_weights.hpp"
-#include "spare/graph/matrix/perron_vector.hpp"
-#include "spare/graph/matrix/spectrum.hpp"
 
 namespace spare {
 namespace detail {

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "spare/core/pack.hpp"
 #include "spare/core/parallel.hpp"
 #include "spare/core/parameters.hpp"
-#include "spare/graph/matrix/arc_weights.hpp"
+#include "spare/engine/graphs/matrices/arc_weights.hpp"
+#include "spare/engine/simd/pack.hpp"
 
 namespace spare {
 

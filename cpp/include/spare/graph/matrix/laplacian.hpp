@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "spare/graph/matrix/arc_weights.hpp"
+#include "spare/engine/graphs/matrices/arc_weights.hpp"
 
 namespace spare {
 

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "spare/core/range.hpp"
-#include "spare/graph/matrix/arc_weights.hpp"
+#include "spare/engine/batch/range.hpp"
+#include "spare/engine/graphs/matrices/arc_weights.hpp"
 
 namespace spare {
 namespace detail {

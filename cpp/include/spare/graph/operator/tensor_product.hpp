@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "spare/core/parallel.hpp"
+#include "spare/engine/graphs/product/product_blocks.hpp"
 #include "spare/graph/matrix/adjacency.hpp"
-#include "spare/graph/operator/product_blocks.hpp"
 
 namespace spare {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "spare/graph/matrix/arc_weights.hpp"
+#include "spare/engine/graphs/matrices/arc_weights.hpp"
 #include "spare/graph/matrix/eigenvectors.hpp"
 
 namespace spare {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "spare/core/parameters.hpp"
+#include "spare/engine/graphs/product/coverage_set.hpp"
 #include "spare/graph/operator/tensor_product.hpp"
-#include "spare/graph/similarity/coverage_set.hpp"
 
 namespace spare {
 

@@ -8,7 +8,7 @@
 
 #include "spare/core/parallel.hpp"
 #include "spare/core/parameters.hpp"
-#include "spare/graph/similarity/subtree_set.hpp"
+#include "spare/engine/graphs/features/subtree_set.hpp"
 
 namespace spare {
 

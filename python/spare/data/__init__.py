@@ -1,0 +1,1 @@
+"""Containers of samples, and the intake that reads users' data into them."""

@@ -1,0 +1,312 @@
+"""One attribute's values over all the vertices, or all the edges, of a set of graphs."""
+
+import contextlib
+import functools
+import math
+import numbers
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .samples import Floats, Integers, first_not_finite, hashable, is_masked
+
+NUMERIC_SHARE = 0.99
+FREE_CELLS = 50_000_000
+MOST_SPARSENESS = 200
+"""Beyond `FREE_CELLS`, the most cells that columns may take for each value that is there."""
+
+_PLAIN_NUMBERS = {float, int, np.float64, np.float32, np.int64, np.int32}
+
+type Where = Callable[[int], str]
+"""Names the place of a label for a message, such as a file and a line."""
+
+
+@dataclass(eq=False)
+class Numbers:
+    """Numbers or vectors, a row each. A label that lacks the attribute has a row of NaN."""
+
+    rows: Floats
+    scalar: bool
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"rows": self.rows, "scalar": self.scalar}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, positions: Integers) -> Numbers:
+        """Return the column of some labels."""
+        return Numbers(self.rows[positions], self.scalar)
+
+    @functools.cached_property
+    def present(self) -> Any:
+        """Whether each label has the attribute."""
+        return ~np.isnan(self.rows[:, 0])
+
+    @functools.cached_property
+    def categories(self) -> Categories:
+        """The same values, as distinct ones and codes."""
+        rows = self.rows[self.present]
+        if self.scalar:
+            distinct, inverse = np.unique(rows[:, 0], return_inverse=True)
+        else:
+            distinct, inverse = np.unique(rows, axis=0, return_inverse=True)
+        codes = np.full(len(self), -1)
+        codes[self.present] = inverse.ravel()
+        if (distinct == np.trunc(distinct)).all() and (np.abs(distinct) < 2**53).all():
+            distinct = distinct.astype(np.int64)
+        return Categories(list(hashable(distinct)), codes)
+
+    @property
+    def numbers(self) -> Numbers:
+        """This column."""
+        return self
+
+    def tolist(self) -> list[Any]:
+        """Return a float or an array per label, and None where there is no value."""
+        values = self.rows[:, 0].tolist() if self.scalar else list(self.rows.copy())
+        return [value if has else None for value, has in zip(values, self.present, strict=True)]
+
+
+@dataclass(eq=False)
+class Categories:
+    """Values of any type: the distinct ones, and a code per label, -1 if it has no value."""
+
+    values: list[Any]
+    codes: Integers
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"values": self.values, "codes": self.codes}
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, positions: Integers) -> Categories:
+        """Return the column of some labels."""
+        return Categories(self.values, self.codes[positions])
+
+    @property
+    def present(self) -> Any:
+        """Whether each label has the attribute."""
+        return self.codes >= 0
+
+    @functools.cached_property
+    def categories(self) -> Categories:
+        """The same column without the values that no label has."""
+        used = np.flatnonzero(np.bincount(self.codes + 1, minlength=1)[1:])
+        renumbered = np.full(len(self.values) + 1, -1)
+        renumbered[used] = np.arange(len(used))
+        return Categories([self.values[i] for i in used.tolist()], renumbered[self.codes])
+
+    @functools.cached_property
+    def numbers(self) -> Numbers:
+        """The values that read as numbers; the others count as missing."""
+        return _numbers_of(list(map(_number_in, self.values)), self.codes)
+
+    def tolist(self) -> list[Any]:
+        """Return the value of each label, and None where there is none."""
+        values = [*self.values, None]
+        return [values[code] for code in self.codes.tolist()]
+
+
+type Column = Numbers | Categories
+
+
+def categories_of(values: Sequence[Any]) -> Categories:
+    """Code values by equality; an unhashable one equals only itself."""
+    try:
+        distinct = [value for value in dict.fromkeys(values) if value is not None]
+    except TypeError:
+        values = [hashable(value) for value in values]
+        if not all(isinstance(value, Hashable) for value in values):
+            codes = [-1 if value is None else i for i, value in enumerate(values)]
+            return Categories(list(values), np.array(codes, dtype=np.int64))
+        return categories_of(values)
+    code_of = {value: code for code, value in enumerate(distinct)} | {None: -1}
+    return Categories(
+        list(map(hashable, distinct)), np.fromiter(map(code_of.get, values), np.int64, len(values))
+    )
+
+
+def _number_in(value: Any) -> Any:
+    """Read a number, or a tuple from a list of them or from text like "[1, 2]"; else None."""
+    try:
+        if isinstance(value, str):
+            if "_" in value:  # float reads 1_0 as 10
+                return None
+            if value[:1] + value[-1:] not in ("[]", "()"):
+                return float(value)
+            value = tuple(value[1:-1].replace(",", " ").split())
+        if not isinstance(value, tuple):
+            return float(value)
+        if any(isinstance(item, str) and "_" in item for item in value):
+            return None
+        return tuple(map(float, value)) or None
+    except ValueError, TypeError, OverflowError:
+        return None
+
+
+def _width(parsed: Any) -> int:
+    return len(parsed) if isinstance(parsed, tuple) else 1
+
+
+def _numbers_of(parsed: list[Any], codes: Integers) -> Numbers:
+    """Keep the finite values that are as wide as the first vector."""
+    width = next((len(value) for value in parsed if isinstance(value, tuple)), 1)
+    kept = [i for i, value in enumerate(parsed) if value is not None and _width(value) == width]
+    rows = np.full((len(parsed) + 1, width), np.nan)
+    if kept:
+        rows[kept] = [v if isinstance(v := parsed[i], tuple) else (v,) for i in kept]
+    rows[~np.isfinite(rows).all(axis=1)] = np.nan
+    return Numbers(rows[codes], width == 1)
+
+
+def _is_number(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return len(value) > 0 and all(isinstance(item, numbers.Real) for item in value)
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _as_array(values: Any, parse: bool) -> Any:
+    """Convert at NumPy's speed if all values are numbers, or all are equally long vectors."""
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
+        if parse and "_" not in "".join(values):
+            array = np.fromiter(map(float, values), np.float64, len(values))
+            return None if (np.abs(array) >= 2**53).any() else array
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
+        kinds = set(map(type, values))
+        if kinds and (kinds <= _PLAIN_NUMBERS or kinds <= {list, tuple, np.ndarray}):
+            return np.array(values) if _is_number(hashable(values[0])) else None
+    return None
+
+
+def column_of(name: str, values: Any, where: Where, parse: bool = False) -> Column:
+    """Build a column by its values, None standing for a missing one.
+
+    With `parse`, the values are text from a file, which is read as numbers where it can be.
+    """
+    if not isinstance(values, np.ndarray) or is_masked(values):
+        values = values.tolist() if hasattr(values, "tolist") else values
+    array = values if isinstance(values, np.ndarray) else _as_array(values, parse)
+    if array is not None and array.dtype.kind in "iuf" and array.ndim in (1, 2):
+        exact = array.dtype.kind == "f" or not array.size or np.abs(array).max() < 2**53
+        if exact and array.shape[1:] != (0,):
+            rows = np.array(array[:, None] if array.ndim == 1 else array, np.float64, order="C")
+            _require_finite(name, rows, where)
+            return Numbers(rows, array.ndim == 1)
+    column = categories_of(list(values))
+    if parse:
+        stripped = [(v.strip() or None) if isinstance(v, str) else v for v in column.values]
+        column = _recoded(stripped, column.codes)
+    return _by_distinct_values(name, column, where, parse)
+
+
+def _recoded(values: list[Any], codes: Integers) -> Categories:
+    """Return the column that these codes pick from values that may repeat or be None."""
+    distinct = categories_of(values)
+    return Categories(distinct.values, np.append(distinct.codes, -1)[codes])
+
+
+def _loses_digits(given: Any, parsed: Any) -> bool:
+    """Tell whether a value is a whole number that a float cannot tell from its neighbours."""
+    if isinstance(given, str):
+        return isinstance(parsed, float) and abs(parsed) >= 2**53 and given.lstrip("+-").isdigit()
+    return isinstance(given, int) and abs(given) >= 2**53
+
+
+def _by_distinct_values(name: str, column: Categories, where: Where, parse: bool) -> Column:
+    def first_with(code: int) -> str:
+        return where(int(np.argmax(column.codes == code)))
+
+    parsed = [_number_in(v) if parse or _is_number(v) else None for v in column.values]
+    counts = np.bincount(column.codes + 1, minlength=len(parsed) + 1)[1:]
+    odd = [code for code, value in enumerate(parsed) if value is None]
+    mostly_numbers = counts[odd].sum() <= (1 - NUMERIC_SHARE + 1e-12) * counts.sum()
+    if mostly_numbers or not parse:
+        worst = [min(v, key=math.isfinite) if isinstance(v, tuple) else v or 0 for v in parsed]
+        _require_finite(name, np.array(worst, np.float64)[:, None], first_with)
+    widths = {_width(value) for value in parsed if value is not None}
+    huge = any(map(_loses_digits, column.values, parsed, strict=True))
+    if not mostly_numbers or not widths or huge:
+        return column
+    if len(widths) > 1:
+        spelled = zip(parsed, column.values, strict=True)
+        return _recoded(
+            [given if value is None else value for value, given in spelled], column.codes
+        )
+    if odd:
+        examples = ", ".join(f"{column.values[c]!r} ({first_with(c)})" for c in odd[:5])
+        warnings.warn(
+            f"Attribute {name!r} is numeric, so {counts[odd].sum()} other values count as "
+            f"missing: {examples}",
+            stacklevel=2,
+        )
+    require_dense_enough(len(column) * max(widths), int(counts.sum()) * max(widths), where)
+    rows = _numbers_of(parsed, column.codes).rows
+    return Numbers(rows, not any(isinstance(value, tuple) for value in parsed))
+
+
+def require_dense_enough(cells: int, values: int, where: Where) -> None:
+    """Refuse columns that would take far more memory than the values in them."""
+    if cells > max(FREE_CELLS, MOST_SPARSENESS * values):
+        raise ValueError(
+            f"{where(0)}: the attributes would take {cells:,} cells for {values:,} values; "
+            f"the limit is {MOST_SPARSENESS} cells a value"
+        )
+
+
+def _require_finite(name: str, rows: Floats, where: Where) -> None:
+    if bad := first_not_finite(rows):
+        raise ValueError(f"{where(bad[0])}: attribute {name!r} has {bad[2]}")
+
+
+def join_columns(columns: Sequence[Column | int]) -> Column:
+    """Join columns end to end; an integer stands for that many labels without a value."""
+    if len(_kinds(columns)) > 1:  # a column without values has no say in the kind
+        columns = [c if isinstance(c, int) or c.present.any() else len(c) for c in columns]
+    kinds = _kinds(columns)
+    if len(kinds) == 1 and (width := kinds.pop()):
+        rows = [
+            np.full((column, width), np.nan) if isinstance(column, int) else column.numbers.rows
+            for column in columns
+        ]
+        return Numbers(
+            np.concatenate(rows), next(c for c in columns if isinstance(c, Numbers)).scalar
+        )
+    values: list[Any] = []
+    codes, starts = [], []
+    for column in columns:
+        if isinstance(column, int):
+            column = Categories([], np.full(column, -1))
+        elif isinstance(column, Numbers) or len(column.values) > 8 * len(column.codes):
+            column = column.categories
+        starts.append(len(values))
+        values += column.values
+        codes.append(column.codes)
+    joined = np.concatenate(codes)
+    return _recoded(
+        values, np.where(joined < 0, -1, joined + np.repeat(starts, list(map(len, codes))))
+    )
+
+
+def _kinds(columns: Sequence[Column | int]) -> set[int]:
+    """Return the widths of the numeric columns, and 0 if any has categories."""
+    return {
+        c.rows.shape[1] if isinstance(c, Numbers) else 0 for c in columns if not isinstance(c, int)
+    }
+
+
+def text_of(value: Any) -> Any:
+    """Return numbers and booleans as a file spells them, so that both kinds of source agree."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, tuple):
+        return tuple(map(text_of, value))
+    return str(value) if isinstance(value, numbers.Real) else value

@@ -1,0 +1,272 @@
+"""`Graph` and `GraphSet`."""
+
+import functools
+import itertools
+import numbers
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+lazy import networkx as nx
+
+from .._parameters import flag, whole
+from .columns import Numbers, column_of
+from .labels import Labels
+from .packing import Packed, pack_arrays, pack_networkx, positions_of
+from .samples import Integers, PackedSet, as_objects, is_networkx
+
+
+class Graph:
+    """A labelled graph that does not change. Loops are allowed, and parallel edges are not.
+
+    Parameters
+    ----------
+    vertices : int or sequence
+        The number of vertices, which are then 0, 1, ..., or their ids.
+    edges : sequence of pairs of vertex ids
+    vertex_attrs, edge_attrs : dict
+        For each attribute, one value per vertex or edge: a number, a vector, text, a boolean,
+        or None where it is missing.
+    directed : bool
+    categorical : sequence of str
+        Attributes whose numbers are codes rather than quantities.
+
+    Examples
+    --------
+    >>> g = Graph(3, [(0, 1), (1, 2)], vertex_attrs={"symbol": ["C", "C", "O"]})
+    >>> g.order, g.size
+    (3, 2)
+    """
+
+    _origin: tuple[Packed, int]
+
+    def __init__(
+        self,
+        vertices: int | Iterable[Hashable] = 0,
+        edges: Iterable[Sequence[Any]] = (),
+        vertex_attrs: Mapping[str, Any] | None = None,
+        edge_attrs: Mapping[str, Any] | None = None,
+        directed: bool = False,
+        categorical: Iterable[str] = (),
+    ) -> None:
+        counted = isinstance(vertices, numbers.Number)
+        ids: Any = range(whole("vertices", vertices, 0)) if counted else vertices
+        ids = list(ids)
+        pairs = edges.tolist() if isinstance(edges, np.ndarray) else list(edges)
+        if any(not hasattr(pair, "__len__") or len(pair) != 2 for pair in pairs):
+            raise ValueError("An edge is a pair of vertex ids; labels go in edge_attrs")
+        ends = positions_of(ids, itertools.chain(*pairs), lambda kind, i: f"{kind.title()} {i}")
+        names = frozenset([categorical] if isinstance(categorical, str) else categorical)
+        if unknown := names - {*(vertex_attrs or ()), *(edge_attrs or ())}:
+            raise ValueError(f"categorical names no attribute of the graph: {sorted(unknown)}")
+        packed = pack_arrays(
+            [len(ids)],
+            [len(pairs)],
+            ends,
+            flag("directed", directed),
+            _labels("Vertex", len(ids), vertex_attrs or {}, names),
+            _labels("Edge", len(pairs), edge_attrs or {}, names),
+        )
+        packed.ids = [None if counted else ids]
+        packed.require_no_parallel_edges(lambda edge: f"Edge {edge}")
+        self._origin = packed, 0
+
+    @classmethod
+    def _within(cls, packed: Packed, position: int) -> Graph:
+        graph = cls.__new__(cls)
+        graph._origin = packed, position
+        return graph
+
+    @functools.cached_property
+    def _packed(self) -> Packed:
+        packed, position = self._origin
+        return packed if len(packed.ids) == 1 else packed.take(np.array([position]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_origin": (self._packed, 0)}
+
+    @property
+    def order(self) -> int:
+        """The number of vertices."""
+        packed, i = self._origin
+        return int(packed.vertex_offsets[i + 1] - packed.vertex_offsets[i])
+
+    @property
+    def size(self) -> int:
+        """The number of edges."""
+        packed, i = self._origin
+        return int(packed.edge_offsets[i + 1] - packed.edge_offsets[i])
+
+    @property
+    def directed(self) -> bool:
+        """Whether edges have a direction."""
+        packed, i = self._origin
+        return bool(packed.directed[i])
+
+    @property
+    def source(self) -> str | None:
+        """The file that the graph was read from, if any."""
+        packed, i = self._origin
+        return packed.sources[i]
+
+    @property
+    def vertices(self) -> list[Any]:
+        """The vertex ids."""
+        packed, i = self._origin
+        return list(range(self.order) if packed.ids[i] is None else packed.ids[i])
+
+    @property
+    def edges(self) -> list[tuple[Any, Any]]:
+        """The edges, as pairs of vertex ids."""
+        ids = self.vertices
+        return [(ids[a], ids[b]) for a, b in self._packed.ends.tolist()]
+
+    @property
+    def vertex_attrs(self) -> dict[str, Any]:
+        """Each attribute's values: an array if all are numbers, and otherwise a list."""
+        return _attrs(self._packed.vertex_labels)
+
+    @property
+    def edge_attrs(self) -> dict[str, Any]:
+        """Each attribute's values: an array if all are numbers, and otherwise a list."""
+        return _attrs(self._packed.edge_labels)
+
+    def to_networkx(self) -> Any:
+        """Return a networkx `Graph` or `DiGraph` with the same ids and attributes."""
+        vertex_labels, edge_labels = self._packed.vertex_labels, self._packed.edge_labels
+        graph = nx.DiGraph() if self.directed else nx.Graph()
+        graph.add_nodes_from(zip(self.vertices, vertex_labels, strict=True))
+        graph.add_edges_from((*e, label) for e, label in zip(self.edges, edge_labels, strict=True))
+        if categorical := vertex_labels.categorical | edge_labels.categorical:
+            graph.graph["categorical"] = sorted(categorical)
+        return graph
+
+    def __repr__(self) -> str:
+        direction = "directed, " if self.directed else ""
+        return f"<Graph: {direction}order {self.order}, size {self.size}{_named(self._packed)}>"
+
+
+def _labels(kind: str, count: int, attrs: Mapping[str, Any], categorical: frozenset[str]) -> Labels:
+    columns = {}
+    for name, values in attrs.items():
+        if isinstance(values, str) or not hasattr(values, "__len__") or len(values) != count:
+            raise ValueError(f"Attribute {name!r} needs {count} values, one per {kind.lower()}")
+        columns[name] = column_of(name, values, lambda i: f"{kind} {i}")
+    return Labels(count, columns, categorical)
+
+
+def _attrs(labels: Labels) -> dict[str, Any]:
+    attrs: dict[str, Any] = labels.select(labels.names()).lists()
+    for name in attrs.keys() - labels.categorical:
+        column = labels.columns[name]
+        if isinstance(column, Numbers) and column.present.all():
+            attrs[name] = np.array(attrs[name])
+    return attrs
+
+
+def _named(packed: Packed) -> str:
+    sides = ("vertex", packed.vertex_labels.names()), ("edge", packed.edge_labels.names())
+    return "".join(f"; {side} attributes {', '.join(names)}" for side, names in sides if names)
+
+
+class GraphSet(PackedSet):
+    """Graphs packed once, so that measures use them without conversion.
+
+    An integer index gives a `Graph`; a slice, an index array or a mask gives a `GraphSet`; and
+    `+` joins two sets.
+
+    Parameters
+    ----------
+    graphs : iterable of Graph or networkx graphs
+    categorical : sequence of str
+        Attributes whose numbers are codes rather than quantities.
+    """
+
+    kind = "graphs"
+    _arrays: Packed
+
+    def __init__(self, graphs: Iterable[Any] = (), categorical: Iterable[str] = ()) -> None:
+        packed = graphs._arrays if isinstance(graphs, GraphSet) else _pack(as_objects(graphs))
+        if names := frozenset([categorical] if isinstance(categorical, str) else categorical):
+            packed = packed.take(np.arange(len(packed.ids)))
+            if unknown := names - {*packed.vertex_labels.columns, *packed.edge_labels.columns}:
+                raise ValueError(f"categorical names no attribute of any graph: {sorted(unknown)}")
+            packed.vertex_labels.categorical |= names
+            packed.edge_labels.categorical |= names
+        self._arrays = packed
+
+    @classmethod
+    def _of(cls, packed: Packed) -> GraphSet:
+        graphs = cls.__new__(cls)
+        graphs._arrays = packed
+        return graphs
+
+    def __len__(self) -> int:
+        return len(self._arrays.ids)
+
+    def _item(self, position: int) -> Graph:
+        return Graph._within(self._arrays, position)
+
+    def _take(self, positions: Integers) -> GraphSet:
+        return self._of(self._arrays.take(positions))
+
+    @classmethod
+    def _join(cls, sets: Sequence[GraphSet]) -> GraphSet:
+        return cls._of(Packed.join([graphs._arrays for graphs in sets]))
+
+    @property
+    def orders(self) -> Integers:
+        """The number of vertices of each graph."""
+        return np.diff(self._arrays.vertex_offsets)
+
+    @property
+    def sizes(self) -> Integers:
+        """The number of edges of each graph."""
+        return np.diff(self._arrays.edge_offsets)
+
+    @property
+    def sources(self) -> list[str | None]:
+        """The file that each graph was read from, or None."""
+        return list(self._arrays.sources)
+
+    def to_networkx(self) -> list[Any]:
+        """Return a networkx graph for each graph."""
+        return [graph.to_networkx() for graph in self]
+
+    def __repr__(self) -> str:
+        return f"<GraphSet: {len(self)} graphs{_named(self._arrays)}>"
+
+
+def _pack(graphs: list[Any]) -> Packed:
+    """Pack the graphs from each set, and those from networkx, in one go each."""
+    homes: dict[Packed | None, list[int]] = {}
+    for i, graph in enumerate(graphs):
+        if not isinstance(graph, Graph) and not is_networkx(graph):
+            raise ValueError(f"Sample {i} is not a graph: {graph!r:.60}")
+        homes.setdefault(graph._origin[0] if isinstance(graph, Graph) else None, []).append(i)
+    parts = []
+    for home, members in (homes or {None: []}).items():
+        if home is None:
+            parts.append(pack_networkx((f"Sample {i}", graphs[i]) for i in members))
+        elif len(members) == 1:
+            parts.append(graphs[members[0]]._packed)
+        else:
+            parts.append(home.take(np.array([graphs[i]._origin[1] for i in members])))
+    if len(parts) == 1:
+        return parts[0]
+    order = np.array([i for members in homes.values() for i in members])
+    joined = Packed.join(parts)
+    return joined if (order[1:] > order[:-1]).all() else joined.take(np.argsort(order))
+
+
+def as_graphs(X: Any) -> GraphSet:
+    """Return any list of graphs as a `GraphSet`."""
+    return X if isinstance(X, GraphSet) else GraphSet(X)
+
+
+def from_networkx(graph: Any, categorical: Iterable[str] = ()) -> Graph:
+    """Convert a networkx graph, keeping its vertex ids and attributes.
+
+    `categorical` names the attributes whose numbers are codes rather than quantities.
+    """
+    return GraphSet([graph], categorical)[0]

@@ -1,0 +1,125 @@
+"""The labels of all the vertices, or all the edges, of a set of graphs."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .columns import (
+    Categories,
+    Column,
+    Where,
+    categories_of,
+    column_of,
+    join_columns,
+    require_dense_enough,
+)
+from .samples import Floats, Integers, PackedSet
+
+
+@dataclass(eq=False)
+class Labels(PackedSet):
+    """A column per attribute. One label is a dictionary of the attributes that it has."""
+
+    count: int
+    columns: dict[str, Column] = field(default_factory=dict)
+    categorical: frozenset[str] = frozenset()
+
+    kind = "labels"
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Sequence[Mapping[Any, Any]],
+        where: Where,
+        categorical: Iterable[str] = (),
+        parse: bool = False,
+    ) -> Labels:
+        """Build the columns from a dictionary per label."""
+        keys = list(itertools.chain.from_iterable(rows))
+        names = list(dict.fromkeys(keys))
+        cells = len(names) * len(rows)
+        require_dense_enough(cells, len(keys), where)
+        if len(keys) == cells and keys == names * len(rows):  # alike, so one pass reads them all
+            flat = [value for row in rows for value in row.values()]
+            lists = (flat[i :: len(names)] for i in range(len(names)))
+        else:
+            lists = ([row.get(name) for row in rows] for name in names)
+        columns = {
+            str(name): column_of(name, values, where, parse)
+            for name, values in zip(names, lists, strict=True)
+        }
+        return cls(len(rows), columns, frozenset(categorical))
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        lists = self.lists()
+        for i in range(self.count):
+            yield {name: values[i] for name, values in lists.items() if values[i] is not None}
+
+    def _item(self, position: int) -> dict[str, Any]:
+        return next(iter(self._take(np.array([position]))))
+
+    def _take(self, positions: Integers) -> Labels:
+        columns = {name: column.take(positions) for name, column in self.columns.items()}
+        return Labels(len(positions), columns, self.categorical)
+
+    @classmethod
+    def _join(cls, sets: Sequence[Labels]) -> Labels:
+        filled = [part for part in sets if part.count]
+        columns = {
+            name: join_columns([part.columns.get(name, part.count) for part in filled])
+            for name in dict.fromkeys(name for part in filled for name in part.columns)
+        }
+        categorical = frozenset().union(*(part.categorical for part in sets))
+        return cls(sum(part.count for part in sets), columns, categorical)
+
+    def lists(self) -> dict[str, list[Any]]:
+        """Return each attribute's values, None where a label lacks it."""
+        return {
+            name: (column.categories if name in self.categorical else column).tolist()
+            for name, column in self.columns.items()
+        }
+
+    def names(self) -> list[str]:
+        """Return the attributes that some label has, in sorted order."""
+        return sorted(name for name, column in self.columns.items() if column.present.any())
+
+    def column(self, name: str) -> Column:
+        """Return an attribute's column, which is all missing if no label has it."""
+        if name in self.columns:
+            return self.columns[name]
+        return Categories([], np.full(self.count, -1))
+
+    def select(self, names: Iterable[str]) -> Labels:
+        """Return the labels with these attributes alone."""
+        return Labels(self.count, {name: self.column(name) for name in names}, self.categorical)
+
+    def numbers(self) -> Floats:
+        """Return all the attributes side by side, with NaN where a label has no number."""
+        blocks = [column.numbers.rows for column in self.columns.values()]
+        if len(blocks) == 1:
+            return blocks[0]
+        return np.concatenate(blocks, axis=1) if blocks else np.empty((self.count, 0))
+
+    def categories(self) -> Categories:
+        """Return the distinct labels: one attribute's values, or tuples for several."""
+        if len(self.columns) == 1:
+            return next(iter(self.columns.values())).categories
+        lists = [column.categories.tolist() for column in self.columns.values()]
+        rows = list(zip(*lists, strict=True)) if lists else [()] * self.count
+        return categories_of([None if None in row else row for row in rows])
+
+    def as_matrix(self) -> Floats:
+        """Return all the attributes side by side; each label must have numbers for all."""
+        for name, column in self.columns.items():
+            if not column.numbers.present.all():
+                raise ValueError(
+                    f"Some labels have no numbers of one length for {name!r}. "
+                    "Use Attributes to choose a measure for each attribute"
+                )
+        return self.numbers()

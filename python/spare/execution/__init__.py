@@ -1,0 +1,1 @@
+"""Threads, progress, clusters, and work that can be resumed."""

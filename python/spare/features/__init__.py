@@ -1,0 +1,1 @@
+"""Transformers: preprocessing, graph matrices, seriation and embeddings."""

@@ -1,0 +1,116 @@
+"""Samples of any kind as vectors of their dissimilarities to prototypes."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from .._parameters import flag, option, seed_of, whole
+from ..data.samples import Floats, Integers, spread, take
+from ..learners.base import checked_samples
+from ..measures.base import Dissimilarity, as_dissimilarity
+from ..measures.defaults import default_dissimilarity
+from ..measures.index import Index
+lazy from ..clustering.algorithms import Kmeans
+
+
+def spread_of(features: Floats) -> float:
+    """Return the root mean square distance between the rows, or 1 if they are all equal."""
+    return float(np.sqrt(2 * features.var(axis=0).sum())) or 1.0
+
+
+class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Represent each sample by its dissimilarities to prototypes from the training set.
+
+    Any learner on vectors can follow it in a `Pipeline`.
+
+    Parameters
+    ----------
+    measure : Dissimilarity, callable or a list of them, optional
+        Several give their columns side by side. By default one that suits the samples.
+    prototypes : "all", "random" or "k-medoids"
+    n_prototypes : int
+        How many to choose, at most, unless it is all.
+    scale : bool
+        Divide each measure's columns by one number, which puts training samples about 1 apart.
+    random_state : int, optional
+    n_jobs : int, optional
+
+    Attributes
+    ----------
+    prototype_indices_ : ndarray
+        Positions in the training set.
+
+    Examples
+    --------
+    >>> DissimilarityRepr().fit(["cat", "horse"]).transform(["house"])
+    array([[5., 1.]])
+    """
+
+    _SCALING_SAMPLES = 200
+
+    def __init__(
+        self,
+        measure: Any = None,
+        prototypes: str = "all",
+        n_prototypes: int = 100,
+        scale: bool = False,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.measure = measure
+        self.prototypes = prototypes
+        self.n_prototypes = n_prototypes
+        self.scale = scale
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Choose the prototypes among the samples X; return self."""
+        given = self.measure if isinstance(self.measure, list | tuple) else [self.measure]
+        if not given:
+            raise ValueError("measure must not be an empty list")
+        references, scales = [], []
+        chosen = None
+        for one in given:
+            measure = default_dissimilarity(X) if one is None else as_dissimilarity(one)
+            samples = checked_samples(self, measure, X, fitting=True)
+            measure = measure._resolve(samples)
+            chosen = self._choose(measure, samples) if chosen is None else chosen
+            reference = Index(measure, take(samples, chosen), "diss", self.n_jobs)
+            reference.require_valid()
+            references.append(reference)
+            if flag("scale", self.scale):
+                scales.append(spread_of(reference.matrix(spread(samples, self._SCALING_SAMPLES))))
+        self._references, self._scales = references, scales or [1.0] * len(references)
+        self.prototype_indices_: Any = chosen
+        self._n_features_out = sum(map(len, references))
+        return self
+
+    def _choose(self, measure: Dissimilarity, samples: Any) -> Integers:
+        kind = option("prototypes", self.prototypes, {k: k for k in ("all", "random", "k-medoids")})
+        count = whole("n_prototypes", self.n_prototypes)
+        if kind == "all" or count >= len(samples):
+            return np.arange(len(samples))
+        seed = seed_of(self.random_state)
+        if kind == "random":
+            return random_prototypes(len(samples), count, seed)
+        kmeans = Kmeans(count, measure, random_state=seed, n_jobs=self.n_jobs).fit(samples)
+        medoids = [model.medoid_ for model in kmeans.representatives_]
+        return np.unique(Index(measure, samples, "diss", self.n_jobs).nearest(medoids, 1)[1])
+
+    def transform(self, X: Any) -> Floats:
+        """Return a row for each sample of X, with a column per measure and prototype."""
+        check_is_fitted(self)
+        blocks = []
+        for reference, scale in zip(self._references, self._scales, strict=True):
+            reference.n_jobs = self.n_jobs
+            block = reference.matrix(checked_samples(self, reference.measure, X, fitting=False))
+            blocks.append(block if scale == 1 else np.divide(block, scale, out=block))
+        return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+
+
+def random_prototypes(samples: int, count: int, seed: int) -> Integers:
+    """Return at most `count` sorted positions, drawn without replacement."""
+    return np.sort(np.random.default_rng(seed).permutation(samples)[:count])

@@ -1,1 +1,0 @@
-"""Labelled graphs, one at a time and packed into sets."""

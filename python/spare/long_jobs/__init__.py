@@ -1,1 +1,0 @@
-"""Work in parts, so that it can be spread over machines and resumed after a kill."""

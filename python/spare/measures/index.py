@@ -1,0 +1,102 @@
+"""A measure bound to the samples that others are compared with."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from ..data.samples import Floats, Integers, Vocabulary, take
+from ..execution.jobs import Running, require_memory
+lazy from ..execution.stripes import Stripes
+lazy from .base import Measure, Role
+
+
+class Index:
+    """A resolved measure and checked samples, which are prepared once, on first use."""
+
+    def __init__(self, measure: Measure, samples: Any, role: Role, n_jobs: int | None) -> None:
+        self.measure = measure
+        self.samples = samples
+        self.role = role
+        self.n_jobs = n_jobs
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_bound"}
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def running(self) -> Running:
+        """Return the context for a call into the core."""
+        return Running(type(self.measure).__name__, self.measure._threads(self.n_jobs))
+
+    def require_valid(self) -> None:
+        """Raise now for a bad parameter or sample, rather than at the first query."""
+        with self.running() as job:
+            self.bind(job)
+
+    def bind(self, job: _core.Job) -> tuple[_core.Measure, Vocabulary, _core.Prepared]:
+        """Return the core's measure, and the samples as it prepared them."""
+        if "_bound" not in vars(self):
+            vocabulary = Vocabulary()
+            encoded = self.measure._encode(self.samples, vocabulary)
+            native = self.measure._native(self.role, vocabulary)
+            self._bound = native, vocabulary, native.prepare(encoded, job)
+        return self._bound
+
+    def sides(self, queries: Any, job: _core.Job) -> tuple[_core.Prepared, _core.Prepared]:
+        """Return the prepared queries, which are the samples if None, and the prepared samples."""
+        checked = None if queries is None else self.measure._samples(queries)
+        native, vocabulary, prepared = self.bind(job)
+        if checked is None:
+            return prepared, prepared
+        return native.prepare(self.measure._encode(checked, Vocabulary(vocabulary)), job), prepared
+
+    def matrix(self, queries: Any = None, out: Any = None, client: Any = None) -> Floats:
+        """Return the values from each query to each sample."""
+        if client is not None:
+            stripes = self.stripes(queries, client)
+            out = matrix_for(*stripes.shape, out)
+            for _ in stripes.fill(np.asarray(out)):
+                pass
+            return out
+        with self.running() as job:
+            rows, columns = self.sides(queries, job)
+            out = matrix_for(len(rows), len(columns), out)
+            rows.matrix(columns, out, job)
+        return out
+
+    def nearest(self, queries: Any, k: int, client: Any = None) -> tuple[Floats, Integers]:
+        """Return the distances and the indices of each query's nearest samples."""
+        k = min(k, len(self))
+        if client is not None:
+            stripes = self.stripes(queries, client)
+            _require_room_for_neighbours(stripes.shape[0], k)
+            return stripes.nearest(k)
+        with self.running() as job:
+            rows, columns = self.sides(queries, job)
+            _require_room_for_neighbours(len(rows), k)
+            return rows.nearest(columns, k, job)
+
+    def stripes(self, queries: Any, client: Any) -> Stripes:
+        """Return the comparison as parts, for a Dask client's cluster or, if None, this machine."""
+        return Stripes(self, queries, client)
+
+    def select(self, positions: Integers) -> Index:
+        """Return the same measure bound to some of the samples."""
+        return Index(self.measure, take(self.samples, positions), self.role, self.n_jobs)
+
+
+def _require_room_for_neighbours(queries: int, k: int) -> None:
+    require_memory(queries, k, "Ask for fewer neighbours.", itemsize=32)
+
+
+def matrix_for(rows: int, columns: int, out: Any = None) -> Floats:
+    """Return `out` if it suits a result of this shape, or else a new matrix if it is None."""
+    if out is None:
+        require_memory(rows, columns, "Pass a memory-mapped out=, or use nearest or within.")
+        return np.empty((rows, columns))
+    suitable = isinstance(out, np.ndarray) and out.dtype == np.float64 and out.flags.carray
+    if not suitable or out.shape != (rows, columns):
+        raise ValueError(f"out must be a writable, C-ordered float64 array of {rows} by {columns}")
+    return out
