@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "spare/core/parameters.hpp"
-#include "spare/engine/series/alignment.hpp"
 #include "spare/engine/series/element_set.hpp"
 #include "spare/engine/series/series_set.hpp"
+#include "spare/engine/traceback.hpp"
 
 namespace spare {
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "spare/engine/batch/range.hpp"
-#include "spare/engine/series/alignment.hpp"
 #include "spare/engine/strings/edit_set.hpp"
+#include "spare/engine/traceback.hpp"
 
 namespace spare {
 

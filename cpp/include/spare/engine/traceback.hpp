@@ -1,7 +1,10 @@
 #pragma once
 
+// The traceback of every alignment, of series and of strings.
+
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "spare/core/errors.hpp"
@@ -9,8 +12,9 @@
 
 namespace spare::detail {
 
-/// Which sequences a step of an alignment advances in.
-enum class Step : std::uint8_t { kBoth, kFirst, kSecond };
+/// Which sequences a step of an alignment advances in. `kOther` is a measure's own step, such as
+/// a transposition, or the start of a local alignment.
+enum class Step : std::uint8_t { kBoth, kFirst, kSecond, kOther };
 
 /// The cheapest of the three ways into a cell; the diagonal wins ties.
 inline Step Cheapest(double both, double first, double second) {
@@ -38,18 +42,25 @@ class StepTable {
     bits_.back() |= static_cast<std::uint8_t>(static_cast<unsigned>(step) << (size_++ % 4 * 2));
   }
 
-  /// Calls `visit(step, row, column)` for the cells on the way from the given one back to (0, 0),
-  /// which is left out.
+  Step At(std::size_t row, std::size_t column) const {
+    const std::size_t at = origins_[row] + column;
+    return static_cast<Step>(static_cast<unsigned>(bits_[at / 4]) >> (at % 4 * 2) & 3U);
+  }
+
+  /// Calls `visit(step, row, column)` for the cells on the way back from the given one. Stops at
+  /// (0, 0) or at a cell whose step is `kOther`, and returns that cell without visiting it. After a
+  /// step of its own, a measure calls this again from the cell where that step began.
   template <class Visit>
-  void TraceBack(std::size_t row, std::size_t column, const Visit& visit) const {
+  std::pair<std::size_t, std::size_t> TraceBack(std::size_t row, std::size_t column,
+                                                const Visit& visit) const {
     while (row > 0 || column > 0) {
-      const std::size_t at = origins_[row] + column;
-      const auto step =
-          static_cast<Step>(static_cast<unsigned>(bits_[at / 4]) >> (at % 4 * 2) & 3U);
+      const Step step = At(row, column);
+      if (step == Step::kOther) break;
       visit(step, row, column);
       row -= step != Step::kSecond ? 1 : 0;
       column -= step != Step::kFirst ? 1 : 0;
     }
+    return {row, column};
   }
 
  private:
