@@ -18,8 +18,6 @@ from .index import Index
 
 type Role = Literal["diss", "sim"]
 
-_NO_WORDS = Vocabulary()
-
 
 class Measure(Parameters):
     """A function of two samples, with nested parameters in scikit-learn's manner.
@@ -81,10 +79,6 @@ class Measure(Parameters):
             return self.__dict__["_fitted"]
         return self if type(self)._resolve is Measure._resolve else self._resolve(samples)
 
-    def _plain(self) -> bool:
-        """Tell whether any finite vectors go to the core as they are, and decide nothing."""
-        return False
-
     def _changed(self) -> None:
         self.__dict__.pop("_fitted", None)
 
@@ -126,10 +120,6 @@ class Measure(Parameters):
         return None
 
     def _pair(self, role: Role, a: Any, b: Any) -> float:
-        if type(a) is np.ndarray and (measure := self.__dict__.get("_fitted", self))._plain():
-            quick = _core.vector_pair(measure._native(role, _NO_WORDS), a, b)
-            if quick is not None:
-                return quick
         measure, vocabulary, first, second = self._for_pair(a, b)
         with Running(type(self).__name__, self._pair_threads()) as job:
             return measure._native(role, vocabulary).pair(first, second, job)

@@ -25,9 +25,6 @@ class Derived(Measure):
     def _automatic(self, samples: Any = None) -> bool:
         return any(map(is_auto, self._own_params().values())) or self._inner()._automatic(samples)
 
-    def _plain(self) -> bool:
-        return self._inner()._plain()
-
     def _samples(self, X: Any) -> Any:
         return self._inner()._samples(X)
 
@@ -91,9 +88,6 @@ class SigmaKernel(DistanceKernel):
     def __init__(self, measure: Any = None, sigma: float | str = 1) -> None:
         self.measure = measure
         self.sigma = sigma
-
-    def _plain(self) -> bool:
-        return not is_auto(self.sigma) and self._inner()._plain()
 
     def _resolve(self, samples: Any, reach: float = 1) -> Self:
         """An automatic width is `reach` times the median non-zero distance."""

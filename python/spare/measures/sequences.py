@@ -115,16 +115,6 @@ class Dtw(OnSequences):
     def _usual(cls) -> Self:
         return cls(SquaredEuclidean())  # as the time series archives use it
 
-    def diss(self, a: Any, b: Any) -> float:
-        """Return the warping distance between `a` and `b`."""
-        plain, window = self._plain_sum(), self.window
-        usual = window is None or (type(window) is int and 0 <= window < 2**32)
-        if plain and usual and self.normalize is False:
-            quick = _core.warp_pair(a, b, plain[0], plain[1], window)
-            if quick is not None:
-                return quick
-        return super().diss(a, b)
-
     def align(self, a: Any, b: Any) -> Warping:
         """Return a cheapest path between two sequences."""
         measure, vocabulary, first, second = self._for_pair(a, b)

@@ -77,11 +77,6 @@ class Levenshtein(Dissimilarity):
         self.substitution = substitution
         self.substitutions = substitutions
 
-    def diss(self, a: Any, b: Any) -> float:
-        """Return the edit distance from `a` to `b`."""
-        quick = _core.edit_pair(self.__dict__, a, b)
-        return super().diss(a, b) if quick is None else quick
-
     def align(self, a: Any, b: Any) -> EditScript:
         """Return a cheapest list of the edits that turn `a` into `b`."""
         measure, vocabulary, first, second = self._for_pair(a, b)
@@ -135,11 +130,6 @@ class Hamming(Dissimilarity):
     """
 
     _kind = "strings"
-
-    def diss(self, a: Any, b: Any) -> float:
-        """Return the number of positions at which `a` and `b` differ."""
-        quick = _core.hamming_pair(a, b)
-        return super().diss(a, b) if quick is None else quick
 
     def _samples(self, X: Any) -> Any:
         if kind_of(X) == "vectors" and np.asarray(X).dtype.kind in "biuf":

@@ -23,9 +23,6 @@ class OnVectors(Measure):
     def _encode(self, samples: Floats, vocabulary: Vocabulary) -> _core.Dataset:
         return _core.vectors(samples)
 
-    def _plain(self) -> bool:
-        return True
-
 
 class Weighted(OnVectors, Dissimilarity):
     """A sum over the coordinates with a weight for each."""
@@ -41,11 +38,6 @@ class SumOfSquares(Weighted):
     """A weighted sum of squared differences, or its root."""
 
     _root: ClassVar[bool]
-
-    def diss(self, a: Any, b: Any) -> float:
-        """Return the dissimilarity of two vectors."""
-        quick = _core.squares_pair(a, b, self._root) if self.weights is None else None
-        return super().diss(a, b) if quick is None else quick
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return (_core.euclidean if self._root else _core.squared_euclidean)(self._weights())
@@ -108,9 +100,6 @@ class ModuleDistance(OnVectors, Dissimilarity):
         if numbers.shape[1] != 1:
             raise ValueError("ModuleDistance compares single numbers; Minkowski(1) takes vectors")
         return numbers
-
-    def _plain(self) -> bool:
-        return False
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return _core.minkowski(1, [])

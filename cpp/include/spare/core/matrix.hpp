@@ -94,6 +94,7 @@ inline void WriteRows(const Tile& tile, const Block& block, double* out, std::si
 /// Writes the row-major matrix between chosen samples of two sets, on the scope's threads.
 /// @throws SpareLogicError if the measure gives NaN.
 inline void FillMatrix(const Comparison& comparison, Indices rows, Indices columns, double* out) {
+  if (comparison.Rows().WholeMatrix(comparison.Columns(), rows, columns, out)) return;
   const bool triangle = comparison.Symmetric() &&
                         std::equal(rows.begin(), rows.end(), columns.begin(), columns.end());
   const std::size_t stride = columns.size();

@@ -23,19 +23,7 @@
 
 namespace spare {
 
-/// Neighbours are ordered by distance, and equally distant ones by index.
-struct Neighbour {
-  double distance = kInfinity;
-  std::size_t index = std::numeric_limits<std::size_t>::max();
-
-  friend bool operator<(const Neighbour& a, const Neighbour& b) {
-    return a.distance < b.distance || (a.distance == b.distance && a.index < b.index);
-  }
-};
-
 namespace detail {
-
-inline constexpr std::size_t kFewColumns = 128;
 
 /// A value that at least `keep` of a row's do not exceed, if it is quick to find one.
 template <std::size_t W>
@@ -74,41 +62,6 @@ inline std::vector<Cell> NeededCells(const Block& block) {
   return std::move(*cells);
 }
 
-/// Writes the one or two nearest columns of each row of a full tile, as a heap. With a row in each
-/// lane there are no branches, which would cost a narrow tile more than its values do.
-template <std::size_t W>
-SPARE_INLINE void PickAmongFew(const Tile& tile, const Block& block, Table<Neighbour>& table) {
-  using P = Reals<W>;
-  const std::size_t width = block.columns.size();
-  std::size_t blockColumn[kFewColumns];
-  for (std::size_t c = 0; c < width; ++c) blockColumn[tile.columnsAt[c]] = c;
-  alignas(64) double columns[kFewColumns * W];
-  for (std::size_t top = 0; top < block.rows.size(); top += W) {
-    const Indices rows = tile.rowsAt.Slice(top, W);
-    const double* from[W];
-    for (std::size_t lane = 0; lane < W; ++lane)
-      from[lane] = block.Row(top + std::min(lane, rows.size() - 1));
-    Interleave<P>(from, width, columns, W);
-    P best = P::Load(columns + blockColumn[0] * W), second = P::All(kInfinity);
-    P bestAt{}, secondAt = P::All(1), at{};
-    for (std::size_t c = 1; c < width; ++c) {
-      const P value = P::Load(columns + blockColumn[c] * W);
-      at = at + 1;
-      secondAt = IfLess(value, best, bestAt, IfLess(value, second, at, secondAt));
-      bestAt = IfLess(value, best, at, bestAt);
-      second = Min(Max(value, best), second);
-      best = Min(value, best);
-    }
-    double found[4][W];
-    best.Store(found[0]), bestAt.Store(found[1]), second.Store(found[2]), secondAt.Store(found[3]);
-    for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-      Neighbour* heap = &table(rows[lane], 0);
-      heap[0] = {found[2][lane], static_cast<std::uint32_t>(found[3][lane])};
-      heap[block.keep - 1] = {found[0][lane], static_cast<std::uint32_t>(found[1][lane])};
-    }
-  }
-}
-
 /// The k best neighbours so far of every row, as heaps with the worst on top.
 class NeighbourHeaps {
  public:
@@ -123,10 +76,7 @@ class NeighbourHeaps {
     const Block block{tile.rows,      tile.columns, values.data(), whole ? nullptr : cutoffs.data(),
                       table_.columns, &written};
     comparison.Fill(block);
-    if (written || !whole || columns_ > kFewColumns || block.keep > 2)
-      return Offer(tile, block, NeededCells(block));
-    RequireNumbers(block);
-    Dispatch([&](auto lanes) SPARE_KERNEL { PickAmongFew<lanes.value>(tile, block, table_); });
+    Offer(tile, block, NeededCells(block));
   }
 
   Table<Neighbour> Sorted() && {
@@ -182,6 +132,8 @@ inline Table<Neighbour> NearestOf(const Comparison& comparison, Indices rows, In
                                   std::size_t k) {
   k = std::min(k, columns.size());
   if (k == 0) return {rows.size(), 0};
+  if (auto whole = comparison.Rows().WholeNearest(comparison.Columns(), rows, columns, k))
+    return std::move(*whole);
   detail::NeighbourHeaps heaps(rows.size(), columns.size(), k);
   detail::Tiling(comparison, rows, columns, detail::Need::kNearest)
       .Run([&](const detail::Tile& tile) { heaps.Search(comparison, tile); });

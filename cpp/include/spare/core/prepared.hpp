@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -41,6 +42,16 @@ struct Block {
   std::size_t Size() const { return rows.size() * columns.size(); }
 };
 
+/// Neighbours are ordered by distance, and equally distant ones by index.
+struct Neighbour {
+  double distance = kInfinity;
+  std::size_t index = std::numeric_limits<std::size_t>::max();
+
+  friend bool operator<(const Neighbour& a, const Neighbour& b) {
+    return a.distance < b.distance || (a.distance == b.distance && a.index < b.index);
+  }
+};
+
 /// Fills blocks, from any number of threads at once. A value must not depend on its block.
 using Filler = std::function<void(const Block&)>;
 
@@ -54,6 +65,18 @@ class PreparedSet {
   /// Compares this set, as rows, with one that the same measure prepared. Both must outlive the
   /// result.
   virtual Filler Against(const PreparedSet& columns) const = 0;
+
+  /// A set may answer a whole `FillMatrix` or `NearestOf` itself, on another device for example,
+  /// with the values that its blocks would give. By default it declines, and is asked for blocks.
+  virtual bool WholeMatrix(const PreparedSet& /*other*/, Indices /*rows*/, Indices /*columns*/,
+                           double* /*out*/) const {
+    return false;
+  }
+  virtual std::optional<Table<Neighbour>> WholeNearest(const PreparedSet& /*other*/,
+                                                       Indices /*rows*/, Indices /*columns*/,
+                                                       std::size_t /*k*/) const {
+    return std::nullopt;
+  }
 
   /// Whether blocks get cheaper with `cutoffs` and `keep`.
   virtual bool Prunes() const { return false; }
