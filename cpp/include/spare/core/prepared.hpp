@@ -20,6 +20,23 @@
 
 namespace spare {
 
+/// A row-major matrix of results.
+template <class T>
+struct Table {
+  std::size_t rows = 0, columns = 0;
+  std::vector<T> values;
+
+  Table() = default;
+  Table(std::size_t rowCount, std::size_t columnCount, T value = T{})
+      : rows(rowCount), columns(columnCount), values(rowCount * columnCount, value) {}
+
+  T& operator()(std::size_t row, std::size_t column) { return values[row * columns + column]; }
+  const T& operator()(std::size_t row, std::size_t column) const {
+    return values[row * columns + column];
+  }
+  Span<const T> Row(std::size_t row) const { return {values.data() + row * columns, columns}; }
+};
+
 /// A position in a block.
 struct Cell {
   std::size_t row, column;
