@@ -9,8 +9,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from ._saved import Saved
 
-class Parameters:
+
+class Parameters(Saved):
     """An object whose constructor arguments are attributes of the same names."""
 
     @classmethod

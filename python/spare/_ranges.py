@@ -69,6 +69,8 @@ class Real(Range):
 class Integer(Real):
     """Integers from `low` to `high` inclusive, evenly or, with `log`, in equal ratios."""
 
+    _caches = ("zero",)  # the constructor sets it
+
     def __init__(self, low: int, high: int, log: bool = False) -> None:
         super().__init__(low, high, log)
 

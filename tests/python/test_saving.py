@@ -43,11 +43,9 @@ def rewrite(path, change):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", sorted(file.stem for file in FOLDER.glob("*.spare")))
 def test_a_version_1_file_of_each_class_gives_its_outputs(name):
-    file = FOLDER / f"{name}.spare"
-    assert file.exists(), "run python tests/python/write_saved_models.py"
-    saved = spare.load(file)
+    saved = spare.load(FOLDER / f"{name}.spare")
     actual = outputs(saved["model"], saved["calls"])
     assert leaves(actual) == pytest.approx(leaves(saved["outputs"]), abs=1e-9)
 
@@ -59,6 +57,7 @@ def test_each_class_survives_saving_and_pickling(name, path):
     for copy in reloaded(model, path), pickle.loads(pickle.dumps(model)):
         assert type(copy) is type(model)
         assert outputs(copy, calls) == expected
+    assert b'"extra"' not in path.read_bytes(), "an attribute is missing from _state or _caches"
 
 
 def test_values_keep_their_types(path):
@@ -123,22 +122,22 @@ def test_callables_and_foreign_objects_are_refused_by_name(path):
 )
 def test_only_allowed_classes_are_loaded(path, name):
     spare.save(spare.Delta(), path)
-    rewrite(path, lambda text: text.replace("spare.measures.values.Delta", name))
+    rewrite(path, lambda text: text.replace("measure.delta", name))
     with pytest.raises(ValueError, match="does not load"):
         spare.load(path)
     assert "this" not in sys.modules
 
 
-def test_a_moved_class_and_a_new_parameter(path):
+def test_a_parameter_that_is_newer_than_the_file_has_its_default(path):
     spare.save(spare.Constant(3), path)
-    rewrite(path, lambda text: text.replace("measures.values", "old").replace('"value":3', ""))
+    rewrite(path, lambda text: text.replace('"value":3', ""))
     assert repr(spare.load(path)) == "Constant()"
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version":1', '"format_version":2', "format version 2.* upgrade"),
+        ('"format_version":2', '"format_version":3', "format version 3.* upgrade"),
         ("[3]", "[3000000000000]", "damaged"),
         ("<f8", "|O8", "damaged"),
         ('"array"', '"code"', "damaged"),

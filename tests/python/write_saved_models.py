@@ -7,7 +7,6 @@ never overwritten: they show that today's code still reads what earlier code sav
 """
 
 import contextlib
-import importlib
 import inspect
 import sys
 import warnings
@@ -16,7 +15,6 @@ from pathlib import Path
 import numpy as np
 
 import spare
-from spare.saving.classes import own_modules
 
 FOLDER = Path(__file__).parent / "saved_models"
 
@@ -84,9 +82,7 @@ def terms():
 
 
 def public_classes():
-    defined = (vars(importlib.import_module(module)).items() for module in own_modules())
-    classes = {name for items in defined for name, value in items if isinstance(value, type)}
-    return sorted(classes.intersection(spare.__all__))
+    return sorted(name for name in spare.__all__ if isinstance(getattr(spare, name), type))
 
 
 def kinds_of_samples():

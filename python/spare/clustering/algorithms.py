@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import option, real, seed_of, whole
+from .._saved import Saved, saved
 from ..data.samples import Floats, Integers
 from ..learners.base import checked_samples
 from .representatives import Representative, Workspace, as_representative
@@ -17,9 +18,10 @@ from .seeding import FirstK, KmeansPlusPlus, RandomK, Seeding
 SCHEMES = {"basic": "Basic", "modified": "Modified"}
 
 
-class ModelLearner(BaseEstimator):
+class ModelLearner(Saved, BaseEstimator):
     """An estimator whose result is a list of representatives."""
 
+    _state = saved("representatives_")
     representative: Any
     n_jobs: int | None
     representatives_: list[Any]
@@ -44,6 +46,7 @@ class ModelLearner(BaseEstimator):
 class Clusterer(ClusterMixin, TransformerMixin, ModelLearner):
     """A clustering that assigns new samples to its nearest model."""
 
+    _state = saved("labels_")
     labels_: Integers
 
     def predict(self, X: Any) -> Integers:
@@ -98,6 +101,8 @@ class Kmeans(Clusterer):
     >>> Kmeans(2, init="first").fit(["cat", "horse", "cart", "house"]).labels_
     array([0, 1, 0, 1])
     """
+
+    _state = saved("inertia_", "n_iter_")
 
     def __init__(
         self,
@@ -231,6 +236,8 @@ class BsasPartitions(ModelLearner):
     partitions_ : list
         The representatives of each run.
     """
+
+    _state = saved("thetas_", "labels_", "partitions_")
 
     def __init__(
         self,

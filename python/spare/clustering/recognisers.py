@@ -8,15 +8,17 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
 from .._parameters import real, whole
+from .._saved import Saved, saved
 from ..data.samples import Floats, Integers, count_of
 from ..learners.base import checked_samples, checked_targets
 from .algorithms import Clusterer, Kmeans, ModelLearner
 from .representatives import Workspace
 
 
-class OnClusters(BaseEstimator):
+class OnClusters(Saved, BaseEstimator):
     """An estimator that first fits a clustering."""
 
+    _state = saved("clustering_")
     clustering_: Clusterer
 
     def __init__(self, clustering: Any = None, random_state: Any = None) -> None:
@@ -64,6 +66,8 @@ class Scbc(ClassifierMixin, OnClusters):
     purities_ : ndarray
         1 - n₂/n₁ for each cluster's two largest class counts.
     """
+
+    _state = saved("classes_", "cluster_classes_", "purities_")
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the samples X and their classes y; return self."""
@@ -134,6 +138,7 @@ class Rlrpa(ModelLearner):
     strengths_ : ndarray
     """
 
+    _state = saved("strengths_")
     strengths_: Floats
 
     def __init__(

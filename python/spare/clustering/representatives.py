@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import _core
 from .._parameters import Parameters, option, real, whole
+from .._saved import Fields, saved
 from ..data.samples import Floats, Vocabulary, join, kind_of, take
 from ..execution.jobs import Running
 from ..measures.base import Dissimilarity, Function, as_dissimilarity
@@ -18,6 +19,7 @@ lazy from ..fuzzy.evaluators import Gaussian
 class Representative(Parameters):
     """A model of the samples that it has absorbed. Nothing can be removed from it."""
 
+    _state = saved(fitted_measure="_resolved")
     _keeps_samples: ClassVar[bool] = False
     _numbers: Floats
     """The core's state, which starts with the count."""
@@ -128,9 +130,26 @@ class Workspace:
 class OfVectors(Representative):
     """A representative whose state is a count, a dimension, a vector, and the rest."""
 
+    _part_keys: ClassVar[tuple[str, str]]
+    """The keys under which the two arrays are saved; a "factor" is a matrix."""
+
     def _parts(self) -> list[Floats]:
         numbers = self._learnt()
         return np.split(numbers[2:].copy(), [int(numbers[1])])
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        state = super()._write_state(attributes)
+        if attributes.pop("_numbers", None) is not None:
+            first, second = self._parts()
+            second = second.reshape(len(first), -1) if self._part_keys[1] == "factor" else second
+            state |= {"count": self.count, self._part_keys[0]: first, self._part_keys[1]: second}
+        return state
+
+    def _read_state(self, state: Fields) -> None:
+        super()._read_state(state)
+        if "count" in state:
+            first, second = (np.ravel(state.pop(key)) for key in self._part_keys)
+            self._numbers = np.concatenate([[state.pop("count"), len(first)], first, second])
 
 
 class Centroid(OfVectors):
@@ -146,6 +165,8 @@ class Centroid(OfVectors):
     >>> Centroid().fit([[0, 0], [6, 8]]).diss([0, 0])
     5.0
     """
+
+    _part_keys = "mean", "sum"
 
     def __init__(self, measure: Any = None) -> None:
         self.measure = measure
@@ -178,6 +199,8 @@ class Mahalanobis(OfVectors):
         λ, which dominates on data of a small scale.
     """
 
+    _part_keys = "mean", "factor"
+
     def __init__(self, regularization: float = 1) -> None:
         self.regularization = regularization
 
@@ -203,6 +226,8 @@ class Rlse(OfVectors):
     A sample's dissimilarity is its absolute residual.
     """
 
+    _part_keys = "hyperplane", "factor"
+
     @property
     def hyperplane_(self) -> Floats:
         """The slopes, and then the intercept."""
@@ -222,6 +247,8 @@ class FuzzyHyperbox(OfVectors):
     membership : "simpson" or "trapezoidal"
         The mean over the coordinates, or the least.
     """
+
+    _part_keys = "lower", "upper"
 
     def __init__(self, gamma: float = 1, membership: str = "simpson") -> None:
         self.gamma = gamma
@@ -263,6 +290,7 @@ class MinSod(Representative):
     'cart'
     """
 
+    _state = saved(samples="_kept", medoid="_medoid")
     _keeps_samples = True
     _proportional: ClassVar[bool] = False
 
@@ -306,6 +334,17 @@ class MinSod(Representative):
             self._proportional,
             whole("seed", self.seed, 0),
         )
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        state = super()._write_state(attributes)
+        if attributes.pop("_numbers", None) is not None:
+            state |= {"count": self.count, "distances": self.distances_}
+        return state
+
+    def _read_state(self, state: Fields) -> None:
+        super()._read_state(state)
+        if "count" in state:
+            self._numbers = np.append(float(state.pop("count")), state.pop("distances"))
 
 
 class FuzzyMinSod(MinSod):

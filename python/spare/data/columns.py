@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from .._saved import Fields
 from .samples import Floats, Integers, first_not_finite, hashable, is_masked
 
 NUMERIC_SHARE = 0.99
@@ -30,9 +31,6 @@ class Numbers:
 
     rows: Floats
     scalar: bool
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"rows": self.rows, "scalar": self.scalar}
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -78,9 +76,6 @@ class Categories:
     values: list[Any]
     codes: Integers
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"values": self.values, "codes": self.codes}
-
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -113,6 +108,20 @@ class Categories:
 
 
 type Column = Numbers | Categories
+
+
+def column_state(column: Column) -> Fields:
+    """Return a column as it is saved."""
+    if isinstance(column, Numbers):
+        return {"numbers": column.rows, "scalar": column.scalar}
+    return {"values": column.values, "codes": column.codes}
+
+
+def column_from_state(state: Fields) -> Column:
+    """Return the column that `column_state` describes."""
+    if state.keys() == {"numbers", "scalar"}:
+        return Numbers(state["numbers"], state["scalar"])
+    return Categories(**state)
 
 
 def categories_of(values: Sequence[Any]) -> Categories:

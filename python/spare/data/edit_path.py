@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from .._saved import Saved
 from .graph import Graph
 
 type Item = Literal["vertex", "edge"]
@@ -32,7 +33,7 @@ class EditOperation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class EditPath:
+class EditPath(Saved):
     """A way to turn one graph into another.
 
     Attributes

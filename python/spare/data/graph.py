@@ -10,13 +10,14 @@ import numpy as np
 lazy import networkx as nx
 
 from .._parameters import flag, whole
+from .._saved import Fields, Saved
 from .columns import Numbers, column_of
 from .labels import Labels
 from .packing import Packed, pack_arrays, pack_networkx, positions_of
 from .samples import Integers, PackedSet, as_objects, is_networkx
 
 
-class Graph:
+class Graph(Saved):
     """A labelled graph that does not change. Loops are allowed, and parallel edges are not.
 
     Parameters
@@ -38,6 +39,8 @@ class Graph:
     (3, 2)
     """
 
+    _caches = ("_packed",)
+    _local_state = ("sources",)
     _origin: tuple[Packed, int]
 
     def __init__(
@@ -81,9 +84,6 @@ class Graph:
     def _packed(self) -> Packed:
         packed, position = self._origin
         return packed if len(packed.ids) == 1 else packed.take(np.array([position]))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"_origin": (self._packed, 0)}
 
     @property
     def order(self) -> int:
@@ -145,6 +145,17 @@ class Graph:
         direction = "directed, " if self.directed else ""
         return f"<Graph: {direction}order {self.order}, size {self.size}{_named(self._packed)}>"
 
+    @classmethod
+    def _saved_params(cls) -> None:
+        return None
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        del attributes["_origin"]  # it holds the whole set that the graph is part of
+        return self._packed.state()
+
+    def _read_state(self, state: Fields) -> None:
+        self._origin = Packed.from_state(state), 0
+
 
 def _labels(kind: str, count: int, attrs: Mapping[str, Any], categorical: frozenset[str]) -> Labels:
     columns = {}
@@ -182,6 +193,7 @@ class GraphSet(PackedSet):
         Attributes whose numbers are codes rather than quantities.
     """
 
+    _local_state = ("sources",)
     kind = "graphs"
     _arrays: Packed
 
@@ -235,6 +247,12 @@ class GraphSet(PackedSet):
 
     def __repr__(self) -> str:
         return f"<GraphSet: {len(self)} graphs{_named(self._arrays)}>"
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        return attributes.pop("_arrays").state()
+
+    def _read_state(self, state: Fields) -> None:
+        self._arrays = Packed.from_state(state)
 
 
 def _pack(graphs: list[Any]) -> Packed:

@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from .._saved import Fields
 from .columns import (
     Categories,
     Column,
     Where,
     categories_of,
+    column_from_state,
     column_of,
+    column_state,
     join_columns,
     require_dense_enough,
 )
@@ -123,3 +126,11 @@ class Labels(PackedSet):
                     "Use Attributes to choose a measure for each attribute"
                 )
         return self.numbers()
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        columns = {name: column_state(column) for name, column in attributes.pop("columns").items()}
+        return {"columns": columns} | {key: attributes.pop(key) for key in ("count", "categorical")}
+
+    def _read_state(self, state: Fields) -> None:
+        self.columns = {name: column_from_state(own) for name, own in state.pop("columns").items()}
+        self.count, self.categorical = state.pop("count"), state.pop("categorical")

@@ -6,11 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from .._saved import Fields, saved
 from .labels import Labels
 from .samples import Integers, offsets_of, part_of, take, take_parts
 
 type Locate = Callable[[str, int], str]
 """Names the place of a graph's i-th "vertex" or "edge" for a message."""
+
+_STATE = saved("vertex_offsets", "edge_offsets", "directed", "vertex_labels", "edge_labels")
+_STATE |= saved("sources", edges="ends", vertex_ids="ids")
 
 
 @dataclass(eq=False)
@@ -73,6 +77,16 @@ class Packed:
             raise ValueError(
                 f"{where(edge)}: the edge {a!r}-{b!r} appears twice; parallel edges are not allowed"
             )
+
+    def state(self) -> Fields:
+        """Return the graphs as they are saved."""
+        return {key: getattr(self, name) for key, name in _STATE.items()}
+
+    @staticmethod
+    def from_state(state: Fields) -> Packed:
+        """Return the graphs that `state` describes, and remove their keys from it."""
+        state.setdefault("sources", [None] * len(state["vertex_ids"]))
+        return Packed(**{name: state.pop(key) for key, name in _STATE.items()})
 
 
 def _joined_offsets(parts: list[Integers]) -> Integers:

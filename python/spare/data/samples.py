@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._saved import Saved
 
 type Floats = NDArray[np.float64]
 type Integers = NDArray[np.int64]
@@ -18,7 +19,7 @@ type Integers = NDArray[np.int64]
 FLOAT = np.dtype(np.float64)
 
 
-class PackedSet(abc.ABC):
+class PackedSet(Saved, abc.ABC):
     """Samples packed into flat arrays, which index like a one-dimensional array."""
 
     kind: str
@@ -51,6 +52,10 @@ class PackedSet(abc.ABC):
 
     def __add__(self, other: Self) -> Self:
         return self._join([self, other]) if type(other) is type(self) else NotImplemented
+
+    @classmethod
+    def _saved_params(cls) -> None:
+        return None
 
 
 def offsets_of(lengths: Any) -> Integers:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._saved import saved
 from .samples import (
     Floats,
     Integers,
@@ -30,6 +31,7 @@ class SequenceSet(PackedSet):
     sequences : iterable of array-like, or an array of two or three dimensions
     """
 
+    _state = saved(elements="_elements", offsets="_offsets")
     kind = "sequences"
     _elements: Any
     """All elements in a row: an array for numbers, and any form of samples otherwise."""

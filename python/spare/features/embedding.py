@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import flag, option, seed_of, whole
+from .._saved import Saved, saved
 from ..data.samples import Floats, Integers, spread, take
 from ..learners.base import checked_samples
 from ..measures.base import Dissimilarity, as_dissimilarity
@@ -20,7 +21,7 @@ def spread_of(features: Floats) -> float:
     return float(np.sqrt(2 * features.var(axis=0).sum())) or 1.0
 
 
-class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved, BaseEstimator):
     """Represent each sample by its dissimilarities to prototypes from the training set.
 
     Any learner on vectors can follow it in a `Pipeline`.
@@ -48,6 +49,12 @@ class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
     array([[5., 1.]])
     """
 
+    _state = saved(
+        "prototype_indices_",
+        indexes="_references",
+        scales="_scales",
+        n_features_out="_n_features_out",
+    )
     _SCALING_SAMPLES = 200
 
     def __init__(

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import option
+from .._saved import Saved, saved
 from ..data.columns import Column, Numbers, text_of
 from ..data.graph import GraphSet, as_graphs
 from ..data.labels import Labels
@@ -18,7 +19,7 @@ from ..execution.jobs import require_memory
 from .graph_matrices import Eigenvectors, MatrixRepresentation
 
 
-class EigenSeriation(TransformerMixin, BaseEstimator):
+class EigenSeriation(TransformerMixin, Saved, BaseEstimator):
     """Turn graphs into sequences of their vertex labels, by a walk along an eigenvector.
 
     With φ the magnitudes in the representation's first column, the walk starts at the largest φ
@@ -59,6 +60,8 @@ class EigenSeriation(TransformerMixin, BaseEstimator):
     >>> EigenSeriation().fit_transform([path])[0].ravel()
     array([20., 10., 30.])
     """
+
+    _state = saved("attributes_", "categories_", widths="_widths")
 
     def __init__(
         self,

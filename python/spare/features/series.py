@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
+from .._saved import Saved, saved
 from ..data.sequences import SequenceSet, as_sequences
 
 
@@ -16,7 +17,7 @@ def _mapped(function: Callable[..., Any], X: Any, *arguments: Any) -> SequenceSe
     return SequenceSet._of(function(series._elements, series._offsets, *arguments), series._offsets)
 
 
-class SeriesTransformer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class SeriesTransformer(TransformerMixin, Saved, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """A transformer of series that learns nothing."""
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -49,6 +50,8 @@ class StandardizeChannels(SeriesTransformer):
     mean_, scale_ : ndarray
         One per channel.
     """
+
+    _state = saved("mean_", "scale_")
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Measure the channels of the series X; return self."""

@@ -52,14 +52,12 @@ def span_of(terms: Mapping[str, Term]) -> tuple[float, float]:
 class FuzzySystem(Parameters, abc.ABC):
     """What `Mamdani` and `Sugeno` share."""
 
+    _caches = ("_built",)
     inputs: Variables
     outputs: Variables
     rules: Sequence[str]
     connector: str
     _built: tuple[bytes | None, list[Any]] = None, []
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_built"}
 
     @abc.abstractmethod
     def _consequent(self, rules: list[Rule]) -> tuple[Any, int, list[list[int]]]:

@@ -13,6 +13,7 @@ from sklearn.utils.validation import (
 )
 
 from .._ranges import Space
+from .._saved import Saved, saved
 from ..measures.base import Measure, Role, as_dissimilarity, as_similarity
 from ..measures.defaults import default_dissimilarity, default_similarity
 from ..measures.index import Index
@@ -59,12 +60,13 @@ def checked_targets(estimator: Any, y: Any, count: int) -> Any:
     return y
 
 
-class MeasureLearner(BaseEstimator):
+class MeasureLearner(Saved, BaseEstimator):
     """A supervised learner that sees its samples only through a `Index`.
 
     That lets a search hand it remembered values in place of samples.
     """
 
+    _state = saved("measure_", "kernel_", index="_reference")
     n_jobs: int | None
     _reference: Any
 

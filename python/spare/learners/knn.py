@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _core
 from .._parameters import option, whole
 from .._ranges import Choice, Space
+from .._saved import saved
 from ..data.samples import Floats, Integers
 from .base import MeasureLearner
 
@@ -74,6 +75,8 @@ class KnnClass(ClassifierMixin, NeighbourLearner):
     array([1])
     """
 
+    _state = saved("classes_", codes="_codes")
+
     def __init__(self, measure: Any = None, k: int = 5, n_jobs: int | None = None) -> None:
         self.measure = measure
         self.k = k
@@ -135,6 +138,8 @@ class KnnApprox(RegressorMixin, NeighbourLearner):
     >>> KnnApprox(k=2).fit([[0], [1], [9]], [10, 20, 90]).predict([[0.4]])
     array([15.])
     """
+
+    _state = saved(targets="_targets")
 
     def __init__(
         self, measure: Any = None, k: int = 5, weights: Any = "uniform", n_jobs: int | None = None

@@ -8,13 +8,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
 from .._parameters import flag, option, real
+from .._saved import Saved, saved
 from ..data.samples import Floats, Integers
 from ..execution.jobs import Running
 from ..measures.vectors import Euclidean
 from .base import checked_samples, checked_targets
 
 
-class MMNet(ClassifierMixin, BaseEstimator):
+class MMNet(ClassifierMixin, Saved, BaseEstimator):
     """Classify vectors by their membership in labelled boxes: Simpson's min-max network.
 
     Training cuts the data into boxes of one class each and merges them where it can. Of the
@@ -59,6 +60,16 @@ class MMNet(ClassifierMixin, BaseEstimator):
     (['a', 'b'], array([0.2, 1. ]))
     """
 
+    _state = saved(
+        "classes_",
+        "box_classes_",
+        "box_min_",
+        "box_max_",
+        "offset_",
+        "range_",
+        settings="_settings",
+    )
+
     def __init__(
         self,
         algorithm: str = "arc",
@@ -79,14 +90,9 @@ class MMNet(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the vectors X and their classes y; return self."""
-        settings = (
-            option("algorithm", self.algorithm, {"arc": True, "parc": False}),
-            option("pruning", self.pruning, {"single": False, "block": True}),
-            option("membership", self.membership, {"simpson": False, "trapezoidal": True}),
-            real("penalty", self.penalty),
-            real("gamma", self.gamma),
-        )
-        native, normalize = _core.MinMax(*settings), flag("normalize", self.normalize)
+        names = "algorithm", "pruning", "membership", "penalty", "gamma"
+        settings = {name: getattr(self, name) for name in names}
+        native, normalize = _network(**settings), flag("normalize", self.normalize)
         points = checked_samples(self, Euclidean(), X, fitting=True)
         classes, codes = np.unique(checked_targets(self, y, len(points)), return_inverse=True)
         with Running("MMNet", 1) as job:
@@ -102,7 +108,7 @@ class MMNet(ClassifierMixin, BaseEstimator):
         arrays = self.offset_, self.range_, self.box_min_, self.box_max_, labels
         parts = tuple(array.tolist() for array in arrays)
         with Running("MMNet", self.n_jobs) as job:
-            return _core.MinMax(*self._settings).classify(parts, len(self.classes_), points, job)
+            return _network(**self._settings).classify(parts, len(self.classes_), points, job)
 
     def predict(self, X: Any) -> Any:
         """Return the class of each vector of X."""
@@ -112,3 +118,13 @@ class MMNet(ClassifierMixin, BaseEstimator):
     def class_scores(self, X: Any) -> Floats:
         """Return each vector's highest membership, from 0 to 1, in the boxes of each class."""
         return self._classify(X)[1]
+
+
+def _network(algorithm: str, pruning: str, membership: str, penalty: float, gamma: float) -> Any:
+    return _core.MinMax(
+        option("algorithm", algorithm, {"arc": True, "parc": False}),
+        option("pruning", pruning, {"single": False, "block": True}),
+        option("membership", membership, {"simpson": False, "trapezoidal": True}),
+        real("penalty", penalty),
+        real("gamma", gamma),
+    )

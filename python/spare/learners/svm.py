@@ -10,6 +10,7 @@ from sklearn import config_context, svm
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from .._ranges import Choice, Space
+from .._saved import saved
 from ..data.samples import Floats
 from ..measures.index import Index
 from .base import MeasureLearner
@@ -34,6 +35,7 @@ def _interruptibly(work: Callable[[], Any]) -> Any:
 class Svm(MeasureLearner):
     """Keeps the support vectors and their coefficients, and nothing else of the training set."""
 
+    _state = saved("support_", "dual_coef_", "intercept_")
     _measure_parameter = "kernel"
     _role = "sim"
 
@@ -96,6 +98,8 @@ class SvmClass(ClassifierMixin, Svm):
     >>> SvmClass(C=10).fit(["cat", "cart", "horse", "house"], list("aabb")).predict(["mouse"])
     array(['b'], dtype='<U1')
     """
+
+    _state = saved("classes_", "n_support_")
 
     def __init__(
         self,

@@ -11,6 +11,7 @@ lazy from scipy.sparse import csr_array
 from .. import _core
 from .._parameters import Parameters, flag, is_auto, real, whole
 from .._ranges import Space
+from .._saved import saved
 from ..data.samples import Floats, Integers, Vocabulary, as_objects, spread
 from ..execution.jobs import Running, memory_limit
 from .catalogue import declare
@@ -26,6 +27,7 @@ class Measure(Parameters):
     (`_resolve`), and hands samples and itself to the core (`_encode`, `_native`).
     """
 
+    _state = saved(fitted="_fitted")
     _kind = "objects"
 
     @classmethod

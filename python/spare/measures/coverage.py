@@ -7,6 +7,7 @@ lazy from scipy.sparse import csr_array
 from .. import _core
 from .._parameters import is_auto, prefixed, real
 from .._ranges import Real, Space
+from .._saved import saved
 from ..data.graph import GraphSet
 from ..data.labels import Labels
 from ..data.samples import Vocabulary
@@ -223,6 +224,7 @@ class GraphCoverage(Dissimilarity, Similarity):
     0.5
     """
 
+    _state = saved(attribute_names="_names")
     _kind = "graphs"
     _names: dict[str, list[str]]
 

@@ -5,23 +5,23 @@ from typing import Any
 import numpy as np
 
 from .. import _core
+from .._saved import Saved
 from ..data.samples import Floats, Integers, Vocabulary, take
 from ..execution.jobs import Running, require_memory
 lazy from ..execution.stripes import Stripes
 lazy from .base import Measure, Role
 
 
-class Index:
+class Index(Saved):
     """A resolved measure and checked samples, which are prepared once, on first use."""
+
+    _caches = ("_bound",)
 
     def __init__(self, measure: Measure, samples: Any, role: Role, n_jobs: int | None) -> None:
         self.measure = measure
         self.samples = samples
         self.role = role
         self.n_jobs = n_jobs
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_bound"}
 
     def __len__(self) -> int:
         return len(self.samples)

@@ -5,6 +5,7 @@ from typing import Any, Self
 from .. import _core
 from .._parameters import prefixed
 from .._ranges import Space
+from .._saved import saved
 from ..data.graph import GraphSet, as_graphs
 from ..data.labels import Labels
 from ..data.samples import Vocabulary
@@ -15,6 +16,7 @@ from .base import Measure
 class OnGraphs(Measure):
     """A measure on graphs, some of whose parameters are measures on their labels."""
 
+    _state = saved(attribute_names="_names")
     _kind = "graphs"
     _names: dict[str, list[str]]
     """On a resolved measure, the attributes that the reference graphs have for each parameter."""

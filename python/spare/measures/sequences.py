@@ -8,6 +8,7 @@ import numpy as np
 from .. import _core
 from .._parameters import flag, prefixed, real, whole
 from .._ranges import Choice, Space, around
+from .._saved import Saved
 from ..data.samples import Vocabulary, as_objects, offsets_of
 from ..data.sequences import SequenceSet, as_sequences
 from ..execution.jobs import Running
@@ -66,7 +67,7 @@ class OnSequences(Dissimilarity):
 
 
 @dataclass(frozen=True)
-class Warping:
+class Warping(Saved):
     """The `path` of matched positions (i, j), from first to last, and its `cost`."""
 
     cost: float

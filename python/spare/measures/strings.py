@@ -10,6 +10,7 @@ import numpy as np
 from .. import _core
 from .._parameters import flag, real
 from .._ranges import Choice, Space
+from .._saved import Saved
 from ..data.samples import Vocabulary, as_strings, as_vectors, kind_of
 from ..execution.jobs import Running
 from .base import Dissimilarity, Role
@@ -17,7 +18,7 @@ from .catalogue import declare
 
 
 @dataclass(frozen=True)
-class Edit:
+class Edit(Saved):
     """One change: a "substitute", "delete" or "insert", at these positions of the two strings."""
 
     kind: str
@@ -27,7 +28,7 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class EditScript:
+class EditScript(Saved):
     """The `operations` that turn one string into another, in reading order, and their `cost`."""
 
     cost: float

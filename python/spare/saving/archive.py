@@ -2,14 +2,19 @@
 
 import json
 import os
+import pickle
 import zipfile
-from typing import Any
+from typing import IO, Any
 
+from .._saved_classes import UnknownClass
 from ..execution.writing import replacing
 from ..io.files import open_zip, read_member
-from .state import Decoder, Encoder, NotSavable, UnknownClass
+from .decoding import Decoder
+from .encoding import Encoder, NotSavable
+lazy from .format1.files import read_format1
+lazy from .format1.pickles import read_pickle
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _STATE, _ARRAYS = "spare.json", "arrays.bin"
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
@@ -59,8 +64,15 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
                 member.write(buffer)
 
 
-def load(path: str | os.PathLike[str]) -> Any:
-    """Read what `save` wrote. Loading runs no code from the file.
+def load(path: str | os.PathLike[str], allow_pickle: bool = False) -> Any:
+    """Read what `save` wrote, in this version or an earlier one.
+
+    Parameters
+    ----------
+    path : path
+    allow_pickle : bool, default=False
+        Also read a pickle, even one of an earlier version, which `pickle.load` cannot. A pickle
+        can run any code, so allow only those that you trust. Other files never run code.
 
     Raises
     ------
@@ -68,6 +80,16 @@ def load(path: str | os.PathLike[str]) -> Any:
         If the file is damaged, is not a saved model, or comes from a newer version.
     """
     name = os.path.expanduser(path)
+    if os.path.isfile(name):
+        with open(name, "rb") as stream:
+            start = stream.peek(2)[:2]
+            if allow_pickle and start != b"PK":
+                return _unpickled(name, stream)
+        if start[:1] == pickle.PROTO:
+            raise ValueError(
+                f"{name}: not a saved model but a pickle, which can run code. If you trust it, "
+                "read it with spare.load(path, allow_pickle=True), and then use spare.save"
+            )
     with open_zip(name, "a saved model") as archive:
         if not {_STATE, _ARRAYS} <= set(archive.namelist()):
             raise ValueError(f"{name}: damaged, or not a saved model")
@@ -77,13 +99,20 @@ def load(path: str | os.PathLike[str]) -> Any:
         version = document["format_version"]
         if version == FORMAT_VERSION:
             return Decoder(buffer).decode(document["model"])
+        if version == 1:
+            return read_format1(document["model"], buffer)
     except UnknownClass as error:
-        raise ValueError(
-            f"{name}: holds a {error!s:.80}, which this version of SPARE does not load"
-        ) from None
+        raise ValueError(f"{name}: {error}") from None
     except _MALFORMED as error:
-        raise ValueError(f"{name}: a damaged model ({error!s:.200})") from None
+        raise ValueError(f"{name}: damaged, or from a newer version ({error!s:.200})") from None
     raise ValueError(
-        f"{name}: has format version {version!r:.20}, and this SPARE reads version "
+        f"{name}: has format version {version!r:.20}, and this SPARE reads up to version "
         f"{FORMAT_VERSION}; upgrade the package spare-ml"
     )
+
+
+def _unpickled(name: str, stream: IO[bytes]) -> Any:
+    try:
+        return read_pickle(stream)
+    except (pickle.UnpicklingError, EOFError) as error:
+        raise ValueError(f"{name}: neither a saved model nor a whole pickle ({error})") from None

@@ -13,6 +13,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from .._parameters import flag, real, seed_of
 from .._report import table
+from .._saved import Fields, Saved, saved
 from ..data.samples import Integers, join, kind_of, take
 from ..execution.jobs import ProgressBar, thread_count
 from ..learners.knn import KnnApprox, KnnClass
@@ -32,11 +33,21 @@ LEAST_SAMPLES, MOST_FINAL_SAMPLES, MOST_SVM_SAMPLES = 60, 3000, 8000
 MOST_FINALISTS = 3
 
 
-class Leaderboard(list[dict[str, Any]]):
+class Leaderboard(Saved, list[dict[str, Any]]):
     """The `learner`, `measure` and `score` of each kind of model tried, best first."""
 
     def __repr__(self) -> str:
         return table({"rows": list(self)}).lstrip("\n")
+
+    @classmethod
+    def _saved_params(cls) -> None:
+        return None
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        return {"rows": list(self)}
+
+    def _read_state(self, state: Fields) -> None:
+        self[:] = state.pop("rows")
 
 
 class Contender:
@@ -117,6 +128,7 @@ def _stratified(groups: Any, fraction: float, seed: int) -> Integers:
 class AutoSearch(Delegating):
     """What `AutoClass` and `AutoApprox` share."""
 
+    _state = saved("leaderboard_")
     _knn: ClassVar[Any]
     _svm: ClassVar[Any]
 

@@ -8,6 +8,8 @@ from sklearn.metrics import check_scoring
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from .._saved import Saved, saved
+
 
 def _has(method: str) -> Callable[[Any], bool]:
     return lambda search: hasattr(
@@ -15,9 +17,10 @@ def _has(method: str) -> Callable[[Any], bool]:
     )
 
 
-class Delegating(MetaEstimatorMixin, BaseEstimator):
+class Delegating(MetaEstimatorMixin, Saved, BaseEstimator):
     """A search that predicts with its `best_estimator_`."""
 
+    _state = saved("best_estimator_", "best_score_", "history_")
     best_estimator_: Any
     scoring: Any
 

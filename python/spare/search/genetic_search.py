@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.utils import get_tags
 
 from .._parameters import flag, seed_of, whole
+from .._saved import Fields, saved
 from ..data.samples import take
 from ..execution.jobs import ProgressBar
 from .delegating import Delegating
@@ -75,6 +76,8 @@ class GeneticSearch(Delegating):
     True
     """
 
+    _state = saved("best_params_")
+
     def __init__(
         self,
         estimator: Any,
@@ -109,6 +112,9 @@ class GeneticSearch(Delegating):
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"client": None}
+
+    def _write_params(self, params: Fields) -> Fields:
+        return params | {"client": None}
 
     def __sklearn_tags__(self) -> Any:
         tags, inner = super().__sklearn_tags__(), get_tags(self.estimator)

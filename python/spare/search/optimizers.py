@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import _core
 from .._parameters import Parameters, flag, option, real, seed_of, whole
+from .._saved import saved
 from ..execution.jobs import Running
 
 
@@ -105,6 +106,8 @@ class GeneticAlgorithm(Parameters):
     >>> GeneticAlgorithm(ones, target=12, random_state=0).run().performance()
     12.0
     """
+
+    _state = saved("history_")
 
     def __init__(
         self,
