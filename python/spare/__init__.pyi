@@ -81,6 +81,7 @@ from .measures.edit_distances import PGED as PGED
 from .measures.edit_distances import TWEC as TWEC
 from .measures.edit_distances import BipartiteGED as BipartiteGED
 from .measures.edit_distances import sBMF as sBMF
+from .measures.index import Index as Index
 from .measures.kernels import Complement as Complement
 from .measures.kernels import ExponentialKernel as ExponentialKernel
 from .measures.kernels import GTSKernel as GTSKernel

@@ -1,6 +1,5 @@
 """scikit-learn's parameter protocol, without the second that importing scikit-learn takes."""
 
-import copy
 import functools
 import inspect
 import numbers
@@ -60,8 +59,10 @@ class Parameters(Saved):
         return self
 
     def _replace(self, **params: Any) -> Self:
-        """Return a copy with some constructor arguments replaced; it shares the others."""
-        return type(self)(**(self.get_params(deep=False) | params))
+        """Return a copy with some constructor arguments replaced; it shares nested objects."""
+        kept = {n: getattr(self, n) for n in self._defaults() if n not in params}
+        copies = {n: v if isinstance(v, Parameters) else cloned(v) for n, v in kept.items()}
+        return type(self)(**copies, **params)
 
     def __sklearn_clone__(self) -> Self:
         return type(self)(**{name: cloned(getattr(self, name)) for name in self._defaults()})
@@ -87,12 +88,23 @@ def _brief(value: Any) -> str:
 
 
 def cloned(value: Any) -> Any:
-    """Copy a parameter's value without what was fitted. Functions and arrays are shared."""
+    """Copy a parameter's value without what was fitted. Functions are shared.
+
+    The copy of an array is read-only, so that it need not be copied again.
+    """
     if isinstance(value, Parameters):
         return value.__sklearn_clone__()
     if isinstance(value, dict):
         return {key: cloned(item) for key, item in value.items()}
-    return copy.copy(value) if isinstance(value, list) else value
+    if type(value) in (list, tuple):
+        plain = set(map(type, value)) <= {float, int, str}
+        return type(value)(value if plain else map(cloned, value))
+    if isinstance(value, np.ndarray):
+        if value.flags.writeable or isinstance(value.base, np.ndarray):
+            value = np.array(value)
+            value.flags.writeable = False
+        return value
+    return value.copy() if hasattr(value, "iloc") else value
 
 
 def prefixed[T](prefix: str, params: Mapping[str, T]) -> dict[str, T]:

@@ -41,7 +41,10 @@ class Saved:
     __slots__ = ()
 
     _state: ClassVar[Mapping[str, str]] = saved(
-        "n_features_in_", "feature_names_in_", output_config="_sklearn_output_config"
+        "n_features_in_",
+        "feature_names_in_",
+        schema="_schema",
+        output_config="_sklearn_output_config",
     )
     _caches: ClassVar[tuple[str, ...]] = ()
     """Attributes that are rebuilt on demand, and never saved or copied."""

@@ -29,6 +29,7 @@ def test_the_automatic_form_goes_by_the_kind_of_attribute():
     ]
     parts = Attributes().fit(rows).parts_
     kinds = {name: type(measure) for name, measure in parts.items()}
+    assert kinds.pop("same") is Delta
     assert kinds == {"size": Euclidean, "flag": Delta, "few": Delta, "many": Levenshtein}
     differences = np.abs(np.subtract.outer(np.arange(50), np.arange(50))) * 10
     assert_close(parts["size"].weights, [np.median(differences[differences > 0]) ** -2])
@@ -59,7 +60,7 @@ def test_each_part_has_its_own_parameters():
         (Attributes({"kind": Euclidean()}), LABELS, "needs numbers"),
         (Attributes({"x": Euclidean()}, weights=[1, 2]), LABELS, "2 weights"),
         (Attributes({"x": Euclidean()}, weights=[-1]), LABELS, "weight"),
-        (Attributes(), [{"x": 1.0}, {"x": np.nan}], "Sample 1.*NaN"),
+        (Attributes(), [{"x": 1.0}, {"x": np.inf}], "Sample 1.*infinity"),
         (Attributes(), [{"v": [1.0]}, {"v": [1.0, 2.0]}], "unequal lengths"),
     ],
 )

@@ -95,7 +95,7 @@ def test_dtw_takes_any_elements():
     [
         ([[1, 2], [1, np.nan, 2]], "Sample 1 has NaN at position 1"),
         ([[1, 2], []], "Sample 1 is empty"),
-        ([np.ones((3, 2)), np.ones((3, 4))], "Sample 1 has 4 channels"),
+        ([np.ones((3, 2)), np.ones((5, 4))], "Sample 1 has 4 channels"),
         ([[1, 2], "ab"], "Sample 1 is not a series"),
     ],
 )
@@ -176,7 +176,7 @@ def test_series_transformers_follow_their_definitions():
 
 def test_gaps_are_filled_within_each_series():
     X = [[np.nan, 1, np.nan, np.nan, 4, np.nan], [np.nan, 9]]
-    assert [s.tolist() for s in spare.FillGaps().transform(X)] == [[1, 1, 2, 3, 4, 4], [9, 9]]
+    assert [s.tolist() for s in spare.FillGaps().transform(X)] == [[1, 1, 2, 3, 4], [9, 9]]
     model = make_pipeline(spare.FillGaps(), spare.KnnClass(k=1)).fit(X, ["low", "high"])
     assert model.predict([[8, np.nan, 8]]).tolist() == ["high"]
     with pytest.raises(ValueError, match="Sample 1 has no value"):

@@ -59,6 +59,7 @@ BUILDERS = {
     "HyperplaneConsequent": lambda: spare.HyperplaneConsequent(
         [[(1, 2, 0), (-1, 0, 5), (0, 1, 1)]]
     ),
+    "Index": lambda: spare.Euclidean().index([[0, 1], [2, 3]]),
     "Integer": lambda: spare.Integer(1, 9),
     "Mamdani": lambda: spare.Mamdani({"x": terms(), "y": terms()}, {"z": terms()}, RULES),
     "MinKernel": lambda: spare.TensorProduct(spare.MinKernel()),

@@ -10,8 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import option, real, seed_of, whole
 from .._saved import Saved, saved
+from ..data.estimators import checked_samples
 from ..data.samples import Floats, Integers
-from ..learners.base import checked_samples
 from .representatives import Representative, Workspace, as_representative
 from .seeding import FirstK, KmeansPlusPlus, RandomK, Seeding
 

@@ -9,8 +9,9 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _core
 from .._parameters import real, whole
 from .._saved import Saved, saved
+from ..data.estimators import checked_samples
 from ..data.samples import Floats, Integers, count_of
-from ..learners.base import checked_samples, checked_targets
+from ..learners.base import checked_targets
 from .algorithms import Clusterer, Kmeans, ModelLearner
 from .representatives import Workspace
 

@@ -8,7 +8,8 @@ import numpy as np
 from .. import _core
 from .._parameters import Parameters, option, real, whole
 from .._saved import Fields, saved
-from ..data.samples import Floats, Vocabulary, join, kind_of, take
+from ..data.intake import kind_of
+from ..data.samples import Floats, Vocabulary, join, take
 from ..execution.jobs import Running
 from ..measures.base import Dissimilarity, Function, as_dissimilarity
 from ..measures.defaults import default_dissimilarity

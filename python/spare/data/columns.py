@@ -1,10 +1,11 @@
-"""One attribute's values over all the vertices, or all the edges, of a set of graphs."""
+"""One attribute's values over the rows of a table, or the vertices or edges of a set of graphs."""
 
 import contextlib
+import datetime
 import functools
 import math
 import numbers
-import warnings
+import sys
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,10 @@ import numpy as np
 from .._saved import Fields
 from .samples import Floats, Integers, first_not_finite, hashable, is_masked
 
-NUMERIC_SHARE = 0.99
+MISSING_WORDS = frozenset(["na", "n/a", "#n/a", "?", "nan", "null", "none"])
+"""Among numbers these stand for a missing one, in any letter case."""
+EXACT_BELOW = 2**53
+"""From here on a float cannot tell a whole number from its neighbours."""
 FREE_CELLS = 50_000_000
 MOST_SPARSENESS = 200
 """Beyond `FREE_CELLS`, the most cells that columns may take for each value that is there."""
@@ -31,6 +35,8 @@ class Numbers:
 
     rows: Floats
     scalar: bool
+    cells: Sequence[str | None] | None = None
+    """The text that the numbers were read from, if they come straight from a table file."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -62,6 +68,14 @@ class Numbers:
     def numbers(self) -> Numbers:
         """This column."""
         return self
+
+    def unread(self) -> Any:
+        """Tell for each label whether it has a value that is not a number: none has."""
+        return np.zeros(len(self), bool)
+
+    def as_spelled(self) -> Categories:
+        """Return the values as the file had them, for a reader who expects text."""
+        return self.categories if self.cells is None else _stripped(categories_of(self.cells))
 
     def tolist(self) -> list[Any]:
         """Return a float or an array per label, and None where there is no value."""
@@ -98,8 +112,18 @@ class Categories:
 
     @functools.cached_property
     def numbers(self) -> Numbers:
-        """The values that read as numbers; the others count as missing."""
-        return _numbers_of(list(map(_number_in, self.values)), self.codes)
+        """The values that read as numbers, or as dates in seconds; the others are NaN."""
+        parsed = [seconds_in(v) if (n := _number_in(v)) is None else n for v in self.values]
+        return _numbers_of(parsed, self.codes)
+
+    def unread(self) -> Any:
+        """Tell for each label whether it has a value that is neither a number nor a gap."""
+        gaps = np.array([*map(_is_missing_word, self.values), True])
+        return ~(self.numbers.present | gaps[self.codes])
+
+    def as_spelled(self) -> Categories:
+        """Return this column."""
+        return self
 
     def tolist(self) -> list[Any]:
         """Return the value of each label, and None where there is none."""
@@ -124,17 +148,40 @@ def column_from_state(state: Fields) -> Column:
     return Categories(**state)
 
 
+def is_missing(value: Any) -> bool:
+    """Tell whether a value is None, NaN, or one of pandas' or NumPy's marks for no value."""
+    if isinstance(value, float | np.floating | np.datetime64 | datetime.datetime):
+        return bool(value != value)
+    return value is None or value is getattr(sys.modules.get("pandas"), "NA", None)
+
+
+def _is_missing_word(value: Any) -> bool:
+    return isinstance(value, str) and value.strip().casefold() in MISSING_WORDS
+
+
+def seconds_in(value: Any) -> float | None:
+    """Read a date, or text such as 2024-12-31 23:59, as seconds since 1970; else None."""
+    if not isinstance(value, datetime.date) and not (isinstance(value, str) and value[4:5] == "-"):
+        return None
+    try:
+        time = datetime.datetime.fromisoformat(str(value))
+    except ValueError:
+        return None
+    return (time if time.tzinfo else time.replace(tzinfo=datetime.UTC)).timestamp()
+
+
 def categories_of(values: Sequence[Any]) -> Categories:
     """Code values by equality; an unhashable one equals only itself."""
     try:
-        distinct = [value for value in dict.fromkeys(values) if value is not None]
+        code_of = dict.fromkeys(values, -1)
     except TypeError:
         values = [hashable(value) for value in values]
         if not all(isinstance(value, Hashable) for value in values):
-            codes = [-1 if value is None else i for i, value in enumerate(values)]
+            codes = [-1 if is_missing(value) else i for i, value in enumerate(values)]
             return Categories(list(values), np.array(codes, dtype=np.int64))
         return categories_of(values)
-    code_of = {value: code for code, value in enumerate(distinct)} | {None: -1}
+    distinct = [value for value in code_of if type(value) is str or not is_missing(value)]
+    code_of.update(zip(distinct, range(len(distinct)), strict=True))
     return Categories(
         list(map(hashable, distinct)), np.fromiter(map(code_of.get, values), np.int64, len(values))
     )
@@ -181,36 +228,50 @@ def _is_number(value: Any) -> bool:
 
 def _as_array(values: Any, parse: bool) -> Any:
     """Convert at NumPy's speed if all values are numbers, or all are equally long vectors."""
+    array = None
     with contextlib.suppress(ValueError, TypeError, OverflowError):
         if parse and "_" not in "".join(values):
             array = np.fromiter(map(float, values), np.float64, len(values))
-            return None if (np.abs(array) >= 2**53).any() else array
     with contextlib.suppress(ValueError, TypeError, OverflowError):
-        kinds = set(map(type, values))
+        kinds = set(map(type, values)) if array is None else set()
         if kinds and (kinds <= _PLAIN_NUMBERS or kinds <= {list, tuple, np.ndarray}):
-            return np.array(values) if _is_number(hashable(values[0])) else None
-    return None
+            array = np.array(values) if _is_number(hashable(values[0])) else None
+    rounded = array is not None and array.dtype.kind == "f" and (abs(array) >= EXACT_BELOW).any()
+    return None if rounded else array
 
 
 def column_of(name: str, values: Any, where: Where, parse: bool = False) -> Column:
-    """Build a column by its values, None standing for a missing one.
+    """Build a column from a copy of its values; see `is_missing` for the gaps.
 
-    With `parse`, the values are text from a file, which is read as numbers where it can be.
+    With `parse`, the values are text from a file, which is read as numbers if all of it can be.
     """
-    if not isinstance(values, np.ndarray) or is_masked(values):
-        values = values.tolist() if hasattr(values, "tolist") else values
+    if not isinstance(values, np.ndarray) or is_masked(values) or values.dtype.kind not in "iuf":
+        if getattr(getattr(values, "dtype", None), "kind", "") == "M":
+            values = np.asarray(values, "datetime64[us]")  # finer units would list as integers
+        values = values.tolist() if hasattr(values, "tolist") else list(values)
     array = values if isinstance(values, np.ndarray) else _as_array(values, parse)
+    column: Column | None = None
     if array is not None and array.dtype.kind in "iuf" and array.ndim in (1, 2):
-        exact = array.dtype.kind == "f" or not array.size or np.abs(array).max() < 2**53
+        exact = array.dtype.kind == "f" or not array.size or _all_exact(array)
         if exact and array.shape[1:] != (0,):
             rows = np.array(array[:, None] if array.ndim == 1 else array, np.float64, order="C")
             _require_finite(name, rows, where)
-            return Numbers(rows, array.ndim == 1)
-    column = categories_of(list(values))
-    if parse:
-        stripped = [(v.strip() or None) if isinstance(v, str) else v for v in column.values]
-        column = _recoded(stripped, column.codes)
-    return _by_distinct_values(name, column, where, parse)
+            column = Numbers(rows, array.ndim == 1)
+    if column is None:
+        coded = categories_of(list(values))
+        column = _by_distinct_values(name, _stripped(coded) if parse else coded, where, parse)
+    if parse and isinstance(column, Numbers):
+        column.cells = values
+    return column
+
+
+def _all_exact(whole: Any) -> bool:
+    return int(whole.min()) > -EXACT_BELOW and int(whole.max()) < EXACT_BELOW
+
+
+def _stripped(column: Categories) -> Categories:
+    values = [(v.strip() or None) if isinstance(v, str) else v for v in column.values]
+    return _recoded(values, column.codes)
 
 
 def _recoded(values: list[Any], codes: Integers) -> Categories:
@@ -219,41 +280,42 @@ def _recoded(values: list[Any], codes: Integers) -> Categories:
     return Categories(distinct.values, np.append(distinct.codes, -1)[codes])
 
 
-def _loses_digits(given: Any, parsed: Any) -> bool:
-    """Tell whether a value is a whole number that a float cannot tell from its neighbours."""
-    if isinstance(given, str):
-        return isinstance(parsed, float) and abs(parsed) >= 2**53 and given.lstrip("+-").isdigit()
-    return isinstance(given, int) and abs(given) >= 2**53
+def _exactly(given: Any, parsed: Any) -> Any:
+    """Return a parsed number or vector, with an int wherever the float has lost digits."""
+    if isinstance(given, tuple):
+        return tuple(map(_exactly, given, parsed, strict=True))
+    whole = isinstance(given, int) or (isinstance(given, str) and given.lstrip("+-").isdecimal())
+    return int(given) if whole and EXACT_BELOW <= abs(parsed) < math.inf else parsed
+
+
+def _has_int(value: Any) -> bool:
+    return int in map(type, value) if isinstance(value, tuple) else type(value) is int
 
 
 def _by_distinct_values(name: str, column: Categories, where: Where, parse: bool) -> Column:
+    """Return numbers if every value is one or stands for a missing one, and else the values."""
+
     def first_with(code: int) -> str:
         return where(int(np.argmax(column.codes == code)))
 
-    parsed = [_number_in(v) if parse or _is_number(v) else None for v in column.values]
-    counts = np.bincount(column.codes + 1, minlength=len(parsed) + 1)[1:]
-    odd = [code for code, value in enumerate(parsed) if value is None]
-    mostly_numbers = counts[odd].sum() <= (1 - NUMERIC_SHARE + 1e-12) * counts.sum()
-    if mostly_numbers or not parse:
-        worst = [min(v, key=math.isfinite) if isinstance(v, tuple) else v or 0 for v in parsed]
-        _require_finite(name, np.array(worst, np.float64)[:, None], first_with)
+    parsed: list[Any] = []
+    for value in column.values:
+        gap = _is_missing_word(value)
+        parsed.append(_number_in(value) if not gap and (parse or _is_number(value)) else None)
+        if parsed[-1] is None and not gap:
+            return column
     widths = {_width(value) for value in parsed if value is not None}
-    huge = any(map(_loses_digits, column.values, parsed, strict=True))
-    if not mostly_numbers or not widths or huge:
+    if not widths:
         return column
-    if len(widths) > 1:
-        spelled = zip(parsed, column.values, strict=True)
-        return _recoded(
-            [given if value is None else value for value, given in spelled], column.codes
-        )
-    if odd:
-        examples = ", ".join(f"{column.values[c]!r} ({first_with(c)})" for c in odd[:5])
-        warnings.warn(
-            f"Attribute {name!r} is numeric, so {counts[odd].sum()} other values count as "
-            f"missing: {examples}",
-            stacklevel=2,
-        )
-    require_dense_enough(len(column) * max(widths), int(counts.sum()) * max(widths), where)
+    for code, value in enumerate(parsed):
+        if isinstance(value, tuple) and all(map(math.isnan, value)):
+            parsed[code] = None
+        elif isinstance(value, tuple) or not math.isfinite(value or 0):
+            _require_finite(name, np.array([value], ndmin=2), lambda _, c=code: first_with(c))  # type: ignore[misc]
+    exact = [v and _exactly(given, v) for given, v in zip(column.values, parsed, strict=True)]
+    if len(widths) > 1 or any(map(_has_int, exact)):
+        return _recoded(exact, column.codes)
+    require_dense_enough(len(column) * max(widths), int(column.present.sum()) * max(widths), where)
     rows = _numbers_of(parsed, column.codes).rows
     return Numbers(rows, not any(isinstance(value, tuple) for value in parsed))
 
@@ -268,8 +330,11 @@ def require_dense_enough(cells: int, values: int, where: Where) -> None:
 
 
 def _require_finite(name: str, rows: Floats, where: Where) -> None:
-    if bad := first_not_finite(rows):
-        raise ValueError(f"{where(bad[0])}: attribute {name!r} has {bad[2]}")
+    """A row that is all NaN is a missing value, and passes."""
+    if first_not_finite(rows):
+        gaps = np.isnan(rows).all(axis=1, keepdims=True)
+        if bad := first_not_finite(np.where(gaps, 0.0, rows)):
+            raise ValueError(f"{where(bad[0])}: attribute {name!r} has {bad[2]}")
 
 
 def join_columns(columns: Sequence[Column | int]) -> Column:
@@ -311,7 +376,7 @@ def _kinds(columns: Sequence[Column | int]) -> set[int]:
 def text_of(value: Any) -> Any:
     """Return numbers and booleans as a file spells them, so that both kinds of source agree."""
     if isinstance(value, str):
-        return value
+        return value.lower() if value in ("True", "False", "TRUE", "FALSE") else value
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float) and value.is_integer():

@@ -12,9 +12,13 @@ lazy import networkx as nx
 from .._parameters import flag, whole
 from .._saved import Fields, Saved
 from .columns import Numbers, column_of
+from .frames import table_of
+from .intake import as_values
 from .labels import Labels
+from .layouts import ADJACENCY
+from .matrices import adjacency_parts, edge_list_parts
 from .packing import Packed, pack_arrays, pack_networkx, positions_of
-from .samples import Integers, PackedSet, as_objects, is_networkx
+from .samples import Integers, PackedSet, as_objects, hashable, is_frame, is_networkx
 
 
 class Graph(Saved):
@@ -27,7 +31,7 @@ class Graph(Saved):
     edges : sequence of pairs of vertex ids
     vertex_attrs, edge_attrs : dict
         For each attribute, one value per vertex or edge: a number, a vector, text, a boolean,
-        or None where it is missing.
+        or None or NaN where it is missing. A data frame with a row for each does as well.
     directed : bool
     categorical : sequence of str
         Attributes whose numbers are codes rather than quantities.
@@ -46,33 +50,104 @@ class Graph(Saved):
     def __init__(
         self,
         vertices: int | Iterable[Hashable] = 0,
-        edges: Iterable[Sequence[Any]] = (),
+        edges: Iterable[Sequence[Any]] | None = None,
         vertex_attrs: Mapping[str, Any] | None = None,
         edge_attrs: Mapping[str, Any] | None = None,
         directed: bool = False,
         categorical: Iterable[str] = (),
     ) -> None:
+        _require_vertex_ids(vertices, edges)
         counted = isinstance(vertices, numbers.Number)
         ids: Any = range(whole("vertices", vertices, 0)) if counted else vertices
         ids = list(ids)
-        pairs = edges.tolist() if isinstance(edges, np.ndarray) else list(edges)
+        pairs = as_values(edges) if is_frame(edges) else () if edges is None else edges
+        pairs = pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
         if any(not hasattr(pair, "__len__") or len(pair) != 2 for pair in pairs):
             raise ValueError("An edge is a pair of vertex ids; labels go in edge_attrs")
         ends = positions_of(ids, itertools.chain(*pairs), lambda kind, i: f"{kind.title()} {i}")
         names = frozenset([categorical] if isinstance(categorical, str) else categorical)
-        if unknown := names - {*(vertex_attrs or ()), *(edge_attrs or ())}:
+        vertex_labels = _labels("Vertex", ids, vertex_attrs, names)
+        edge_labels = _labels("Edge", pairs, edge_attrs, names)
+        if unknown := names - {*vertex_labels.columns, *edge_labels.columns}:
             raise ValueError(f"categorical names no attribute of the graph: {sorted(unknown)}")
         packed = pack_arrays(
             [len(ids)],
             [len(pairs)],
             ends,
             flag("directed", directed),
-            _labels("Vertex", len(ids), vertex_attrs or {}, names),
-            _labels("Edge", len(pairs), edge_attrs or {}, names),
+            vertex_labels,
+            edge_labels,
         )
         packed.ids = [None if counted else ids]
         packed.require_no_parallel_edges(lambda edge: f"Edge {edge}")
         self._origin = packed, 0
+
+    @classmethod
+    def from_adjacency(
+        cls, matrix: Any, directed: bool | None = None, vertex_attrs: Any = None
+    ) -> Graph:
+        """Build a graph with an edge for each entry of a square matrix that is not 0.
+
+        The entries are the attribute `weight`, unless all are 0 or 1.
+
+        Parameters
+        ----------
+        matrix : array-like, sparse matrix or data frame
+            A data frame's columns name the vertices, and its rows are matched to them by name.
+        directed : bool, optional
+            By default, whether the matrix is not symmetric.
+        vertex_attrs : dict or data frame, optional
+            As in `Graph`.
+
+        Examples
+        --------
+        >>> Graph.from_adjacency([[0, 2], [2, 0]])
+        <Graph: order 2, size 1; edge attributes weight>
+        """
+        given = None if directed is None else flag("directed", directed)
+        return cls._from_parts(*adjacency_parts(matrix, given), vertex_attrs)
+
+    @classmethod
+    def from_edges(
+        cls,
+        table: Any,
+        source: str = "source",
+        target: str = "target",
+        directed: bool | None = None,
+    ) -> Graph:
+        """Build a graph from a table with a row per edge. Vertices come in order of appearance.
+
+        Parameters
+        ----------
+        table : data frame, or rows of (source, target) or of (source, target, weight)
+            Other columns are the edges' attributes. A `weight` that is always 0 or 1 only says
+            whether the edge is there.
+        source, target : str
+            The columns that hold the vertex ids.
+        directed : bool, optional
+            In an undirected graph, an edge that is listed both ways counts once. That is the
+            default, unless only some edges are, which is an error.
+
+        Examples
+        --------
+        >>> Graph.from_edges([("a", "b"), ("b", "c")]).vertices
+        ['a', 'b', 'c']
+        """
+        given = None if directed is None else flag("directed", directed)
+        return cls._from_parts(*edge_list_parts(table, source, target, given))
+
+    @classmethod
+    def _from_parts(
+        cls, vertices: Any, ends: Integers, labels: Labels, directed: bool, attrs: Any = None
+    ) -> Graph:
+        counted = isinstance(vertices, int)
+        vertex_labels = _labels("Vertex", range(vertices) if counted else vertices, attrs)
+        packed = pack_arrays(
+            [len(vertex_labels)], [len(ends)], ends, directed, vertex_labels, labels
+        )
+        packed.ids = [None if counted else vertices]
+        packed.require_no_parallel_edges(lambda edge: f"Edge {edge}")
+        return cls._within(packed, 0)
 
     @classmethod
     def _within(cls, packed: Packed, position: int) -> Graph:
@@ -157,13 +232,58 @@ class Graph(Saved):
         self._origin = Packed.from_state(state), 0
 
 
-def _labels(kind: str, count: int, attrs: Mapping[str, Any], categorical: frozenset[str]) -> Labels:
+def _require_vertex_ids(vertices: Any, edges: Any) -> None:
+    """Refuse a whole graph in the place of its vertices, which would lose the edges."""
+    if isinstance(vertices, int | range):
+        return
+    if is_networkx(vertices) and edges is None:
+        raise ValueError("Graph takes vertices and edges; from_networkx converts a networkx graph")
+    listed = isinstance(vertices, list | tuple) and len(vertices) > 0
+    table = len(getattr(vertices, "shape", ())) > 1 or (
+        listed and isinstance(vertices[0], list | np.ndarray)
+    )
+    pairs = listed and all(isinstance(v, tuple) and len(v) in (2, 3) for v in vertices)
+    if table or (edges is None and (pairs or isinstance(vertices, dict))):
+        raise ValueError(
+            "Graph takes the vertices first, and then the edges. Use Graph.from_adjacency for a "
+            "matrix and Graph.from_edges for a list of edges, or pass edges=[] if there are none"
+        )
+
+
+def _labels(
+    kind: str, items: Sequence[Any], attrs: Any, categorical: frozenset[str] = frozenset()
+) -> Labels:
+    count = len(items)
+    if is_frame(attrs):
+        _require_same_order(attrs, items, "The attributes")
+        table = table_of(attrs)
+        if len(table) != count:
+            raise ValueError(f"The attributes need {count} rows, one per {kind.lower()}")
+        return Labels(count, table.columns, categorical | table.categorical)
     columns = {}
-    for name, values in attrs.items():
-        if isinstance(values, str) or not hasattr(values, "__len__") or len(values) != count:
+    for name, values in ({} if attrs is None else attrs).items():
+        if isinstance(values, Mapping):
+            keys = list(map(hashable, items))
+            if unknown := values.keys() - set(keys):
+                raise ValueError(
+                    f"Attribute {name!r} names the unknown {kind.lower()} {unknown.pop()!r}"
+                )
+            values = list(map(values.get, keys))
+        if isinstance(values, str | set) or not hasattr(values, "__len__") or len(values) != count:
             raise ValueError(f"Attribute {name!r} needs {count} values, one per {kind.lower()}")
+        if kind == "Vertex":
+            _require_same_order(values, items, f"Attribute {name!r}")
         columns[name] = column_of(name, values, lambda i: f"{kind} {i}")
     return Labels(count, columns, categorical)
+
+
+def _require_same_order(values: Any, ids: Sequence[Any], what: str) -> None:
+    index = list(values.index) if hasattr(values, "iloc") else []
+    if index and index != list(ids) and set(index) == set(map(hashable, ids)):
+        raise ValueError(
+            f"{what}: the index has the ids in another order. Use .loc[ids] to match by id, "
+            "or .to_numpy() to match by position"
+        )
 
 
 def _attrs(labels: Labels) -> dict[str, Any]:
@@ -260,7 +380,10 @@ def _pack(graphs: list[Any]) -> Packed:
     homes: dict[Packed | None, list[int]] = {}
     for i, graph in enumerate(graphs):
         if not isinstance(graph, Graph) and not is_networkx(graph):
-            raise ValueError(f"Sample {i} is not a graph: {graph!r:.60}")
+            matrix = isinstance(graph, list) or len(getattr(graph, "shape", ())) == 2
+            raise ValueError(
+                f"Sample {i} is not a graph: {graph!r:.60}" + f". {ADJACENCY}" * matrix
+            )
         homes.setdefault(graph._origin[0] if isinstance(graph, Graph) else None, []).append(i)
     parts = []
     for home, members in (homes or {None: []}).items():

@@ -1,4 +1,4 @@
-"""The labels of all the vertices, or all the edges, of a set of graphs."""
+"""Records: the rows of a table, or the labels of the vertices or edges of a set of graphs."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ from .._saved import Fields
 from .columns import (
     Categories,
     Column,
+    Numbers,
     Where,
     categories_of,
     column_from_state,
@@ -54,6 +55,9 @@ class Labels(PackedSet):
             str(name): column_of(name, values, where, parse)
             for name, values in zip(names, lists, strict=True)
         }
+        for column in columns.values():
+            if isinstance(column, Numbers):
+                column.cells = None  # a set of graphs would keep far too much text
         return cls(len(rows), columns, frozenset(categorical))
 
     def __len__(self) -> int:
@@ -101,6 +105,10 @@ class Labels(PackedSet):
     def select(self, names: Iterable[str]) -> Labels:
         """Return the labels with these attributes alone."""
         return Labels(self.count, {name: self.column(name) for name in names}, self.categorical)
+
+    def including(self, names: Iterable[str]) -> Labels:
+        """Return the labels with a column, if need be an empty one, for each of these names."""
+        return self.select(dict.fromkeys([*self.columns, *names]))
 
     def numbers(self) -> Floats:
         """Return all the attributes side by side, with NaN where a label has no number."""

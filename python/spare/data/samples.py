@@ -1,4 +1,4 @@
-"""Lists of samples as users give them, checked and brought into one form per kind."""
+"""What all collections of samples can do: count, take and join."""
 
 import abc
 import numbers
@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import narwhals as nw
 
 from .. import _core
 from .._saved import Saved
@@ -93,6 +94,9 @@ def join(sets: Sequence[Any]) -> Any:
         return sets[0]._join(sets)
     if alike and hasattr(sets[0], "iloc"):
         return sys.modules["pandas"].concat(sets)
+    if alike and is_frame(sets[0]):
+        frames = [nw.from_native(part, eager_only=True) for part in sets]
+        return nw.concat([frame.select(frames[0].columns) for frame in frames]).to_native()
     if alike and hasattr(sets[0], "tocsr"):
         return sys.modules["scipy.sparse"].vstack(sets, format="csr")
     if all(isinstance(part, np.ndarray) for part in sets):
@@ -113,6 +117,11 @@ def is_networkx(sample: Any) -> bool:
     return "networkx" in sys.modules and isinstance(sample, sys.modules["networkx"].Graph)
 
 
+def is_frame(X: Any) -> bool:
+    """Tell whether this is a data frame of any library, without importing one."""
+    return hasattr(type(X), "columns") and not isinstance(X, PackedSet)
+
+
 def is_masked(values: Any) -> bool:
     """Tell whether this is a masked array, without importing `numpy.ma`."""
     return isinstance(values, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ()))
@@ -129,7 +138,9 @@ def as_objects(X: Any) -> list[Any]:
         return X.copy()
     if isinstance(X, str | bytes | dict) or is_graph(X) or not hasattr(X, "__iter__"):
         raise ValueError(f"Expected a list of samples, not one {type(X).__name__}")
-    return list(np.asarray(X) if hasattr(X, "columns") and hasattr(X, "iloc") else X)
+    if hasattr(X, "to_pylist") and not is_frame(X):  # Arrow's items are not Python's
+        return X.to_pylist()
+    return list(np.asarray(X) if is_frame(X) else X)
 
 
 def count_of(X: Any) -> int:
@@ -137,30 +148,6 @@ def count_of(X: Any) -> int:
     if hasattr(X, "shape"):
         return X.shape[0]
     return len(np.asarray(X) if hasattr(X, "__array__") else as_objects(X))
-
-
-def kind_of(X: Any) -> str:
-    """Tell whether X holds "graphs", "strings", "sequences" or "vectors"."""
-    if isinstance(X, PackedSet):
-        return X.kind
-    if isinstance(X, Iterator):
-        raise ValueError("Expected a list of samples, not an iterator: pass list(X)")
-    if not isinstance(X, list | tuple) and getattr(X, "ndim", 2) == 2:
-        return "vectors"
-    samples = as_objects(X)
-    if not samples or isinstance(samples[0], numbers.Number):
-        return "vectors"
-    if is_graph(samples[0]):
-        return "graphs"
-    if isinstance(samples[0], str | bytes):
-        return "strings"
-    if not all(hasattr(sample, "__len__") for sample in samples):
-        raise ValueError(f"There is no default measure for {type(samples[0]).__name__} samples")
-    element = next((next(iter(sample)) for sample in samples if len(sample)), 0)
-    if isinstance(element, str):
-        return "strings"
-    ragged = len(set(map(len, samples))) > 1
-    return "sequences" if ragged or np.ndim(samples[0]) > 1 else "vectors"
 
 
 def as_floats(values: Any) -> Floats:
@@ -171,6 +158,8 @@ def as_floats(values: Any) -> Floats:
         values = np.ma.filled(values.astype(np.float64), np.nan)
     array = np.asarray(values)
     textual = array.dtype == object and any(isinstance(v, str | bytes) for v in array.flat)
+    if array.dtype == object and "pandas" in sys.modules:
+        array = np.where(sys.modules["pandas"].isna(array), np.nan, array)
     if array.dtype.kind not in "biufO" or textual:
         raise ValueError(f"expected real numbers, not {array.dtype}")
     return np.asarray(array, dtype=np.float64, order="C")
@@ -184,70 +173,13 @@ def first_not_finite(values: Floats) -> tuple[int, int, str] | None:
     return int(row), int(column), "NaN" if np.isnan(values[row, column]) else "infinity"
 
 
-def as_vectors(X: Any) -> Floats:
-    """Return finite vectors as the rows of a matrix; plain numbers have one coordinate."""
-    if (pack := getattr(X, "as_matrix", None)) and isinstance(X, PackedSet):
-        X = pack()
-    elif hasattr(X, "toarray"):
-        X = X.toarray()
-    try:
-        matrix = as_floats(X)
-    except TypeError, ValueError:
-        matrix = _stacked(as_objects(X))
-    if matrix.ndim == 1:
-        matrix = matrix[:, None]
-    if matrix.ndim != 2:
-        raise ValueError(f"Expected vectors, one a row, not an array of shape {matrix.shape}")
-    if bad := first_not_finite(matrix):
-        raise ValueError(f"Sample {bad[0]} has {bad[2]} at position {bad[1]}")
-    return matrix
-
-
-def _stacked(samples: list[Any]) -> Floats:
-    rows = []
-    for i, sample in enumerate(samples):
-        try:
-            rows.append(np.atleast_1d(as_floats(sample)))
-        except TypeError, ValueError:
-            raise ValueError(f"Sample {i} is not a vector of numbers: {sample!r:.60}") from None
-        if rows[i].shape != rows[0].shape:
-            raise ValueError(f"Sample {i} has length {len(rows[i])}, but sample 0 {len(rows[0])}")
-    return np.array(rows)
-
-
 def hashable(value: Any) -> Any:
     """Return lists and arrays as tuples, and NumPy's scalars as Python's."""
     if isinstance(value, (np.ndarray, np.generic)):
         value = value.tolist()
+    elif hasattr(value, "to_list"):
+        value = value.to_list()
     return tuple(map(hashable, value)) if isinstance(value, (list, tuple)) else value
-
-
-def as_values(X: Any) -> list[Any]:
-    """Return samples that are only ever tested for equality."""
-    listed = type(X) is np.ndarray and X.ndim == 1 and X.dtype.kind in "biuSU"
-    values = X.tolist() if listed else as_objects(X)
-    if set(map(type, values)) <= {str, bytes, int, bool}:
-        return values
-    values = list(map(hashable, values))
-    for i, value in enumerate(values):
-        if not isinstance(value, Hashable):
-            raise ValueError(f"Sample {i} cannot be compared by value: {value!r:.60}")
-        if any(item != item for item in (value if isinstance(value, tuple) else [value])):
-            raise ValueError(f"Sample {i} has NaN")
-    return values
-
-
-def as_strings(X: Any) -> list[Any]:
-    """Return a list of `str`, of `bytes`, or of tuples of tokens."""
-    samples = as_objects(X)
-    if set(map(type, samples)) in ({str}, {bytes}):
-        return samples
-    for i, sample in enumerate(samples):
-        if not isinstance(sample, str | bytes | list | tuple | np.ndarray):
-            raise ValueError(f"Sample {i} is not a string or a list of tokens: {sample!r:.60}")
-        if isinstance(sample, bytes) != isinstance(samples[0], bytes):
-            raise ValueError(f"Samples 0 and {i} mix bytes with text")
-    return as_values(samples)
 
 
 class Vocabulary:

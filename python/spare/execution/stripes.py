@@ -95,7 +95,7 @@ class Stripes:
         n_jobs = reference.n_jobs
         # Dask already runs a task on each thread of a worker.
         threads = reference.measure._threads(n_jobs) if client is None else n_jobs or 1
-        checked = None if queries is None else reference.measure._samples(queries)
+        checked = None if queries is None else reference.read(queries)
         self._sides = _Sides(reference, checked, threads)
         self._client = client
         self.shape = len(reference if checked is None else checked), len(reference)

@@ -8,8 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import flag, option, seed_of, whole
 from .._saved import Saved, saved
+from ..data.estimators import checked_samples
 from ..data.samples import Floats, Integers, spread, take
-from ..learners.base import checked_samples
 from ..measures.base import Dissimilarity, as_dissimilarity
 from ..measures.defaults import default_dissimilarity
 from ..measures.index import Index

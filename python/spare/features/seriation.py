@@ -11,8 +11,9 @@ from .._parameters import option
 from .._saved import Saved, saved
 from ..data.columns import Column, Numbers, text_of
 from ..data.graph import GraphSet, as_graphs
+from ..data.intake import as_values
 from ..data.labels import Labels
-from ..data.samples import Floats, Integers, as_values, join, offsets_of
+from ..data.samples import Floats, Integers, join, offsets_of
 from ..data.selection import chosen_names, numbers_in
 from ..data.sequences import SequenceSet
 from ..execution.jobs import require_memory

@@ -9,35 +9,14 @@ from sklearn.utils.validation import (
     assert_all_finite,
     check_is_fitted,
     column_or_1d,
-    validate_data,
 )
 
 from .._ranges import Space
 from .._saved import Saved, saved
+from ..data.estimators import checked_samples
 from ..measures.base import Measure, Role, as_dissimilarity, as_similarity
 from ..measures.defaults import default_dissimilarity, default_similarity
 from ..measures.index import Index
-
-
-def checked_samples(estimator: Any, measure: Measure, X: Any, fitting: bool) -> Any:
-    """Check samples for a measure, and vectors also as scikit-learn does."""
-    if fitting:
-        for stale in ("n_features_in_", "feature_names_in_"):
-            vars(estimator).pop(stale, None)
-    plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-    vectors, fitted = measure._kind == "vectors", vars(estimator)
-    if vectors and plain and fitting:
-        estimator.n_features_in_ = X.shape[1]
-    # scikit-learn's check is slow, and has nothing to say about a plain matrix that fits.
-    fits = plain and fitted.get("n_features_in_") == X.shape[1]
-    if vectors and not (fits and "feature_names_in_" not in fitted):
-        if (isinstance(X, list | tuple) and len(X) and np.ndim(X[0])) or hasattr(X, "as_matrix"):
-            X = measure._samples(X)  # its messages name the sample
-        X = validate_data(estimator, X, reset=fitting, ensure_all_finite=False)
-    samples = measure._samples(X)
-    if fitting and len(samples) == 0:
-        raise ValueError(f"{type(estimator).__name__} needs at least one sample")
-    return samples
 
 
 def checked_targets(estimator: Any, y: Any, count: int) -> Any:

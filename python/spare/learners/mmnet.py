@@ -9,10 +9,11 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _core
 from .._parameters import flag, option, real
 from .._saved import Saved, saved
+from ..data.estimators import checked_samples
 from ..data.samples import Floats, Integers
 from ..execution.jobs import Running
 from ..measures.vectors import Euclidean
-from .base import checked_samples, checked_targets
+from .base import checked_targets
 
 
 class MMNet(ClassifierMixin, Saved, BaseEstimator):

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from .. import _core
 from .._parameters import cloned, prefixed, real
 from .._ranges import Choice, Space, around
-from ..data.columns import Column, Numbers, text_of
+from ..data.columns import Column, Numbers, seconds_in, text_of
+from ..data.intake import as_records
 from ..data.labels import Labels
-from ..data.samples import Floats, Integers, Vocabulary, as_objects
+from ..data.samples import Floats, Integers, Vocabulary
 from .base import Dissimilarity, Measure, Role, as_dissimilarity
 from .catalogue import declare
 from .strings import Levenshtein
@@ -21,13 +22,15 @@ from .vectors import Euclidean
 type Key = str | tuple[str, ...]
 
 FEW_VALUES = 20
+STRAY_SHARE = 0.1
+"""Up to this share of text among numbers may be mistakes, or the numbers may be codes."""
 
 
 @declare("attributes", rank=0)
 class Attributes(Dissimilarity):
     """A dissimilarity on labels with named attributes: sqrt(Σ wᵢ dᵢ²) over its parts.
 
-    Labels are those of a graph's vertices or edges, or dictionaries.
+    Labels are the rows of a data frame, dictionaries, or those of a graph's vertices or edges.
 
     Parameters
     ----------
@@ -39,8 +42,11 @@ class Attributes(Dissimilarity):
     weights : sequence of float, optional
         One per part; all 1 by default.
     missing : float
-        A part's distance between a label that lacks the attribute and one that has it. A kernel
-        on this measure is 0 for such a pair.
+        A part's distance between a label that lacks the attribute and one that has it.
+    zero_kernel : bool
+        Whether a kernel on this measure is 0 for such a pair, which suits the labels of graphs.
+        Otherwise it follows the distance, which suits tables: few of their rows lack the same
+        values.
 
     Notes
     -----
@@ -60,10 +66,16 @@ class Attributes(Dissimilarity):
         parts: Mapping[Key, Any] | None = None,
         weights: Sequence[float] | None = None,
         missing: float = 1,
+        zero_kernel: bool = True,
     ) -> None:
         self.parts = parts
         self.weights = weights
         self.missing = missing
+        self.zero_kernel = zero_kernel
+
+    @classmethod
+    def _usual(cls) -> Self:
+        return cls(zero_kernel=False)
 
     def _listed(self) -> list[tuple[Key, Any, float]]:
         """Return the key, measure and weight of each part."""
@@ -106,18 +118,13 @@ class Attributes(Dissimilarity):
         return self.parts is None or super()._automatic()
 
     def _samples(self, X: Any) -> Labels:
-        if isinstance(X, Labels):
-            return X
-        rows = X.to_dict("records") if hasattr(X, "columns") else as_objects(X)
-        for i, row in enumerate(rows):
-            if not isinstance(row, (dict, Mapping)):
-                raise ValueError(f"Sample {i} is not a dictionary of attributes: {row!r:.60}")
-        return Labels.from_rows(rows, lambda i: f"Sample {i}")
+        used = (key for key, _, weight in self._listed() if weight != 0)
+        return as_records(X, [name for key in used for name in _names(key)])
 
     def _resolve(self, samples: Labels) -> Attributes:
         if self.parts is None:
             chosen = {name: _automatic_part(samples, name) for name in samples.names()}
-            return self._replace(parts={k: m for k, m in chosen.items() if m})._resolve(samples)
+            return self._replace(parts=dict(chosen.items()))._resolve(samples)
         parts = {}
         for key, given, _ in self._listed():
             measure = as_dissimilarity(given, f"The measure on {key!r}")
@@ -151,7 +158,7 @@ class Attributes(Dissimilarity):
 
     def _search_space(self, samples: Labels) -> Space:
         space: Space = {}
-        named = self._named()
+        named = {n: part for n, part in self._named().items() if _varies(samples, part[0])}
         for name, (key, measure, weight) in named.items():
             weight = weight or 1.0
             # The weight of a part on its own only repeats the scale of the measure around it.
@@ -169,6 +176,14 @@ def _names(key: Key) -> tuple[str, ...]:
     return tuple(map(str, key)) if isinstance(key, tuple) else (str(key),)
 
 
+def _varies(labels: Labels, key: Key) -> bool:
+    for column in map(labels.column, _names(key)):
+        values = column.rows if isinstance(column, Numbers) else column.codes
+        if (values != values[:1]).any():
+            return True
+    return False
+
+
 def _require_attributes(labels: Labels, names: Sequence[str]) -> None:
     for name in names if len(labels) else ():
         if not labels.column(name).present.any():
@@ -177,7 +192,7 @@ def _require_attributes(labels: Labels, names: Sequence[str]) -> None:
 
 def _require_numbers(name: str, column: Column, measure: Measure) -> None:
     """Refuse the values that would otherwise count as missing."""
-    unread = column.numbers.present != column.present
+    unread = column.unread()
     if unread.any():
         _require_one_length(name, column.categories.values)
         raise ValueError(
@@ -211,22 +226,34 @@ def _values(labels: Labels, key: Key, measure: Measure) -> tuple[Any, Integers |
     return measure._samples(values), column.codes
 
 
-def _automatic_part(labels: Labels, name: str) -> Dissimilarity | None:
+def _automatic_part(labels: Labels, name: str) -> Dissimilarity:
+    """What is constant here has no scale, but must still tell apart a sample that differs."""
     column = labels.columns[name]
-    if isinstance(column, Numbers) and name not in labels.categorical:
-        scales = [_median_difference(values) for values in column.rows[column.present].T]
-        if any(scales):
-            return Euclidean([scale**-2 if scale else 0.0 for scale in scales])
-    values = column.categories.values
-    if len(values) == 1 and column.present.all():
-        return None
     if name in labels.categorical:
         return Delta()
+    if isinstance(column, Numbers) or all(seconds_in(v) is not None for v in column.values):
+        numbers = column.numbers
+        scales = [_median_difference(values) for values in numbers.rows[numbers.present].T]
+        if any(scales):
+            usual = float(np.median([scale for scale in scales if scale]))
+            return Euclidean([(scale or usual) ** -2 for scale in scales])
+        return Delta()
+    values = column.categories.values
     _require_one_length(name, values)
     many = len(values) > max(FEW_VALUES, 2 * np.sqrt(column.present.sum()))
-    if many and all(isinstance(value, str | int | float | tuple) for value in values):
-        return Levenshtein(normalize=True)
-    return Delta()
+    textual = any(
+        isinstance(v, str) or (isinstance(v, tuple) and str in map(type, v)) for v in values
+    )
+    if not many or not textual or not all(isinstance(v, str | int | float | tuple) for v in values):
+        return Delta()
+    unread = column.unread()
+    if 0 < unread.sum() <= STRAY_SHARE * column.present.sum():
+        raise ValueError(
+            f"Attribute {name!r} holds numbers, but also {column.tolist()[np.argmax(unread)]!r:.60}"
+            f". Correct or blank such values, or compare it as text: Attributes({{{name!r}: "
+            "Delta(), ...})"
+        )
+    return Levenshtein(normalize=True)
 
 
 def _median_difference(values: Floats) -> float:
@@ -261,7 +288,7 @@ class LabelMeasure:
     def samples(self, labels: Labels) -> Any:
         """Return labels as the measure's samples."""
         if self.measure._kind in ("labels", "objects", "anything"):
-            return self.measure._samples(labels)
+            return self.measure._samples(labels.including(self.names))
         labels = labels.select(self.names)
         if self.measure._kind == "vectors":
             return labels.as_matrix()

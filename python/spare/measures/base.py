@@ -2,20 +2,23 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
-from typing import Any, Literal, Self
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 lazy from scipy.sparse import csr_array
 
 from .. import _core
-from .._parameters import Parameters, flag, is_auto, real, whole
+from .._parameters import Parameters, cloned, flag, is_auto, real
 from .._ranges import Space
-from .._saved import saved
+from .._saved import Fields, saved
+from ..data.estimators import owned
 from ..data.samples import Floats, Integers, Vocabulary, as_objects, spread
-from ..execution.jobs import Running, memory_limit
+from ..data.schema import Schema
+from ..execution.jobs import Running
 from .catalogue import declare
-from .index import Index
+from .index import Index, require_apart
 
 type Role = Literal["diss", "sim"]
 
@@ -28,7 +31,15 @@ class Measure(Parameters):
     """
 
     _state = saved(fitted="_fitted")
+    _caches = ("_edited",)
     _kind = "objects"
+    _index_of: ClassVar[type[Index]] = Index
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        if self._fit_in_effect() is None:
+            attributes.pop("_fitted", None)
+            attributes.pop("_schema", None)
+        return super()._write_state(attributes)
 
     @classmethod
     def _usual(cls) -> Self:
@@ -72,8 +83,40 @@ class Measure(Parameters):
         Afterwards each parameter is also an attribute with a trailing underscore, such as
         `sigma_`, that holds the value in effect. Returns self.
         """
-        self.__dict__["_fitted"] = self._resolve(self._samples(X))
+        samples = self._samples(X)
+        fitted, own = self._resolve(samples), self._unshared()
+        vars(self).update(own, _fitted=fitted, _schema=Schema.of(X, samples, self._kind))
+        for inner in self._nested():
+            vars(inner).pop("_edited", None)
         return self
+
+    def _unshared(self) -> dict[str, Any]:
+        """Return copies of the parameters, which the caller's objects no longer reach."""
+        return {name: cloned(getattr(self, name)) for name in self._defaults()}
+
+    def _nested(self) -> Iterator[Measure]:
+        """Yield the measures that this one holds, at any depth."""
+        for name in self._defaults():
+            value = vars(self).get(name)
+            values = (
+                value.values() if type(value) is dict else value if type(value) is list else [value]
+            )
+            for inner in values:
+                if isinstance(inner, Measure):
+                    yield inner
+                    yield from inner._nested()
+
+    def _fit_in_effect(self) -> Self | None:
+        """Return what `fit` resolved, unless a measure inside has been changed since."""
+        if "_fitted" in vars(self) and any("_edited" in vars(inner) for inner in self._nested()):
+            self._changed()
+        return vars(self).get("_fitted")
+
+    def _read(self, X: Any, pair: bool = False) -> Any:
+        """Check samples, reading them as `fit` read its own."""
+        if self._fit_in_effect() is not None and (schema := vars(self).get("_schema")):
+            X = schema.conform(X, pair)
+        return self._samples(X)
 
     def _in_effect(self, samples: Any) -> Self:
         """Return the resolved measure for one call; unlike a fitted one, it need not be a copy."""
@@ -82,10 +125,12 @@ class Measure(Parameters):
         return self if type(self)._resolve is Measure._resolve else self._resolve(samples)
 
     def _changed(self) -> None:
-        self.__dict__.pop("_fitted", None)
+        vars(self).pop("_fitted", None)
+        vars(self).pop("_schema", None)
+        vars(self)["_edited"] = True
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if "_fitted" in self.__dict__:
+        if name in self.__dict__ and name in self._defaults():
             self._changed()
         object.__setattr__(self, name, value)
 
@@ -95,15 +140,15 @@ class Measure(Parameters):
             setattr(cls, f"{name}_", property(value_in_effect, doc=f"`{name}` as `fit` fixed it."))
 
     def _fitted_value(self, name: str) -> Any:
-        if "_fitted" not in self.__dict__:
+        if self._fit_in_effect() is None:
             raise AttributeError(f"{name}_ is set by fit")
         return getattr(self.__dict__["_fitted"], name)
 
     def _for_pair(self, a: Any, b: Any) -> tuple[Self, Vocabulary, _core.Dataset, _core.Dataset]:
         """Return the measure in effect for two samples, and each as a data set of its own."""
-        measure, halves = self.__dict__.get("_fitted"), self._apart(a, b)
+        measure, halves = self._fit_in_effect(), self._apart(a, b)
         if measure is None or halves is None:
-            both = self._samples([a, b])
+            both = self._read([a, b], pair=True)
             if measure is None and self._automatic(both):
                 raise ValueError(
                     f"{type(self).__name__} has automatic values, which one pair cannot fix: "
@@ -130,15 +175,24 @@ class Measure(Parameters):
         return 1
 
     def _reference(self, role: Role, X: Any, n_jobs: int | None) -> Index:
-        samples = self._samples(X)
-        return Index(self._in_effect(samples), samples, role, n_jobs)
+        samples = self._read(X)
+        schema = vars(self).get("_schema") or Schema()
+        own = Schema.of(X, samples, self._kind)
+        if schema.form:  # its names and layout may be what the samples were read by
+            own = replace(schema, names=schema.names or own.names)
+        index = self._index_of(self._in_effect(samples), samples, role, n_jobs)
+        index._schema = own
+        return index
 
     def _matrix(
         self, role: Role, X: Any, Y: Any, n_jobs: int | None, out: Any, client: Any
     ) -> Floats:
+        if out is not None:
+            held = (vars(m)[name] for m in (self, *self._nested()) for name in m._defaults())
+            require_apart(out, [X, Y, *held])
         alone = Y is None or Y is X
-        reference = self._reference(role, X if alone else Y, n_jobs)
-        return reference.matrix(None if alone else X, out, client)
+        index = self._reference(role, X if alone else Y, n_jobs)
+        return index.matrix(None if alone else X, out, client)
 
 
 class Dissimilarity(Measure):
@@ -172,7 +226,7 @@ class Dissimilarity(Measure):
         Each row is ordered by distance, then by index, and has at most `len(X)` entries. The
         full matrix is never held. `n_jobs` and `client` are as for `pairwise`.
         """
-        return self._reference("diss", X, n_jobs).nearest(queries, whole("k", k), client)
+        return self._reference("diss", X, n_jobs).nearest(queries, k, client)
 
     def within(
         self, X: Any, Y: Any = None, radius: float = 1, n_jobs: int | None = None
@@ -181,11 +235,27 @@ class Dissimilarity(Measure):
 
         A distance of 0 is kept as an explicit entry. The full matrix is never held.
         """
-        reference = self._reference("diss", X if Y is None else Y, n_jobs)
-        with reference.running() as job:
-            rows, columns = reference.sides(None if Y is None else X, job)
-            arrays = rows.within(columns, real("radius", radius), memory_limit() // 100, job)
-        return csr_array(arrays, shape=(len(rows), len(columns)))
+        index = self._reference("diss", X if Y is None else Y, n_jobs)
+        return index.within(None if Y is None else X, radius)
+
+    def index(self, X: Any, n_jobs: int | None = None) -> Index:
+        """Copy and prepare the samples X once, for any number of later searches.
+
+        An unfitted measure takes its automatic values from X.
+
+        Examples
+        --------
+        >>> import spare
+        >>> trees = spare.Levenshtein().index(["birch", "larch", "willow"])
+        >>> trees.nearest(["wilow"], k=1)
+        (array([[1.]]), array([[2]]))
+        """
+        index = self._reference("diss", X, n_jobs)
+        index.samples = owned(index.samples, X)
+        if index.measure is self:
+            index.measure = cloned(self)
+        index.require_valid()
+        return index
 
     def components(self, X: Any, radius: float, n_jobs: int | None = None) -> Integers:
         """Return a group number per sample; steps of at most `radius` link a group's members."""

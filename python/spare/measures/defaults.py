@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..data.samples import kind_of
+from ..data.intake import kind_of
+from .attributes import Attributes
 from .base import Dissimilarity, Similarity
 from .coverage import GraphCoverage
 from .kernels import RBFKernel
@@ -18,6 +19,7 @@ def default_dissimilarity(X: Any) -> Dissimilarity:
         "sequences": Dtw(SquaredEuclidean()),
         "strings": Levenshtein(),
         "vectors": Euclidean(),
+        "labels": Attributes._usual(),
     }
     return defaults[kind_of(X)]
 

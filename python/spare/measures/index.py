@@ -3,25 +3,42 @@
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from .. import _core
+from .._parameters import real, whole
 from .._saved import Saved
-from ..data.samples import Floats, Integers, Vocabulary, take
-from ..execution.jobs import Running, require_memory
+from ..data.samples import Floats, Integers, Vocabulary, is_frame, take
+from ..data.schema import Schema
+from ..execution.jobs import Running, memory_limit, require_memory
 lazy from ..execution.stripes import Stripes
 lazy from .base import Measure, Role
 
 
 class Index(Saved):
-    """A resolved measure and checked samples, which are prepared once, on first use."""
+    """Samples that a measure has prepared once, as `measure.index(X)` returns them.
+
+    Queries are read as X was, and None stands for the samples themselves. An index saves.
+
+    Attributes
+    ----------
+    measure : Dissimilarity
+        The measure with its automatic values fixed.
+    n_jobs : int or None
+        The number of threads; every core if None.
+    """
 
     _caches = ("_bound",)
+    _schema = Schema()
 
     def __init__(self, measure: Measure, samples: Any, role: Role, n_jobs: int | None) -> None:
         self.measure = measure
         self.samples = samples
         self.role = role
         self.n_jobs = n_jobs
+
+    def __repr__(self) -> str:
+        return f"<Index: {len(self)} samples under {self.measure!r}>"
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -44,9 +61,13 @@ class Index(Saved):
             self._bound = native, vocabulary, native.prepare(encoded, job)
         return self._bound
 
+    def read(self, queries: Any) -> Any:
+        """Return queries in the measure's checked form."""
+        return self.measure._samples(self._schema.conform(queries))
+
     def sides(self, queries: Any, job: _core.Job) -> tuple[_core.Prepared, _core.Prepared]:
         """Return the prepared queries, which are the samples if None, and the prepared samples."""
-        checked = None if queries is None else self.measure._samples(queries)
+        checked = None if queries is None else self.read(queries)
         native, vocabulary, prepared = self.bind(job)
         if checked is None:
             return prepared, prepared
@@ -66,9 +87,20 @@ class Index(Saved):
             rows.matrix(columns, out, job)
         return out
 
-    def nearest(self, queries: Any, k: int, client: Any = None) -> tuple[Floats, Integers]:
-        """Return the distances and the indices of each query's nearest samples."""
-        k = min(k, len(self))
+    def pairwise(self, queries: Any = None) -> Floats:
+        """Return the matrix of dissimilarities from each query to each sample."""
+        return self.matrix(queries)
+
+    def within(self, queries: Any, radius: float) -> csr_array:
+        """Return a sparse matrix of the distances of at most `radius`, a row per query."""
+        with self.running() as job:
+            rows, columns = self.sides(queries, job)
+            arrays = rows.within(columns, real("radius", radius), memory_limit() // 100, job)
+        return csr_array(arrays, shape=(len(rows), len(columns)))
+
+    def nearest(self, queries: Any, k: int = 1, client: Any = None) -> tuple[Floats, Integers]:
+        """Return the distances and the indices of each query's `k` nearest samples."""
+        k = min(whole("k", k), len(self))
         if client is not None:
             stripes = self.stripes(queries, client)
             _require_room_for_neighbours(stripes.shape[0], k)
@@ -89,6 +121,18 @@ class Index(Saved):
 
 def _require_room_for_neighbours(queries: int, k: int) -> None:
     require_memory(queries, k, "Ask for fewer neighbours.", itemsize=32)
+
+
+def require_apart(out: Any, inputs: list[Any]) -> None:
+    """Refuse to write a result over what it is computed from."""
+    file = getattr(out, "filename", None)
+    for given in inputs:
+        arrays = given if isinstance(given, list | tuple) else [given]
+        for array in [np.asarray(given)] if is_frame(given) else arrays:
+            if not isinstance(array, np.ndarray):
+                break
+            if np.shares_memory(out, array) or (file and getattr(array, "filename", 0) == file):
+                raise ValueError("out shares memory with an input; pass another array")
 
 
 def matrix_for(rows: int, columns: int, out: Any = None) -> Floats:

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, Self
 
 from .. import _core
-from .._parameters import is_auto, prefixed, real
+from .._parameters import flag, is_auto, prefixed, real
 from .._ranges import Real, Space, around
 from ..data.samples import Vocabulary
 from .attributes import Attributes
@@ -74,9 +74,10 @@ class DistanceKernel(Derived, Similarity):
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         inner = self._inner()
-        typed = isinstance(inner, Attributes) and inner._typed(vocabulary)
+        typed = isinstance(inner, Attributes) and flag("zero_kernel", inner.zero_kernel)
+        native = inner._typed(vocabulary) if typed else inner._native("diss", vocabulary)
         parameter = real(self._parameter, getattr(self, self._parameter))
-        return getattr(_core, self._factory)(typed or inner._native("diss", vocabulary), parameter)
+        return getattr(_core, self._factory)(native, parameter)
 
 
 class SigmaKernel(DistanceKernel):

@@ -11,7 +11,8 @@ from .. import _core
 from .._parameters import flag, real
 from .._ranges import Choice, Space
 from .._saved import Saved
-from ..data.samples import Vocabulary, as_strings, as_vectors, kind_of
+from ..data.intake import as_strings, as_vectors, kind_of
+from ..data.samples import Vocabulary
 from ..execution.jobs import Running
 from .base import Dissimilarity, Role
 from .catalogue import declare

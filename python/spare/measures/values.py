@@ -8,7 +8,8 @@ import numpy as np
 
 from .. import _core
 from .._parameters import real
-from ..data.samples import Floats, Vocabulary, as_floats, as_objects, as_values
+from ..data.intake import as_values
+from ..data.samples import Floats, Vocabulary, as_floats, as_objects
 from ..execution.jobs import SERIAL
 from .base import Dissimilarity, Role
 from .catalogue import declare

@@ -7,7 +7,8 @@ import numpy as np
 from .. import _core
 from .._parameters import real
 from .._ranges import Choice, Real, Space, around
-from ..data.samples import Floats, Vocabulary, as_floats, as_vectors
+from ..data.intake import as_vectors
+from ..data.samples import Floats, Vocabulary, as_floats
 from .base import Dissimilarity, Measure, Role, Similarity
 from .catalogue import declare
 

@@ -12,8 +12,9 @@ from .._parameters import flag, is_auto, whole
 from .._ranges import Choice, Integer, Space
 from ..data.columns import Numbers, text_of
 from ..data.graph import GraphSet, as_graphs
+from ..data.intake import as_values
 from ..data.labels import Labels
-from ..data.samples import Vocabulary, as_values, spread
+from ..data.samples import Vocabulary, spread
 from ..data.selection import chosen_names
 from ..execution.jobs import Running
 from .attributes import FEW_VALUES

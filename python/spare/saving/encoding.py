@@ -8,6 +8,7 @@ import numpy as np
 
 from .._saved import EXTRA, Fields, Saved, form_of
 from .._saved_classes import id_of
+from ..data.layouts import Steps
 from .sklearn_objects import sklearn_form
 
 PLAIN = frozenset([type(None), bool, int, float, str])
@@ -60,7 +61,7 @@ class Encoder:
         if id(value) in self._seen:
             return {"same": self._seen[id(value)][0]}
         self._seen[id(value)] = len(self._seen), value  # held, so that its id is not reused
-        if kind in (np.ndarray, np.memmap):
+        if kind in (np.ndarray, np.memmap, Steps):
             return {"array": self._array(value)}
         form = _form(value)
         return {"object": form | {key: self._fields(form[key]) for key in ("params", "state")}}

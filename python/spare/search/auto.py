@@ -14,7 +14,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from .._parameters import flag, real, seed_of
 from .._report import table
 from .._saved import Fields, Saved, saved
-from ..data.samples import Integers, join, kind_of, take
+from ..data.intake import kind_of
+from ..data.samples import Integers, join, take
 from ..execution.jobs import ProgressBar, thread_count
 from ..learners.knn import KnnApprox, KnnClass
 from ..learners.svm import Svm, SvmApprox, SvmClass

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
-from ..data.samples import kind_of
+from ..data.intake import kind_of
 from ..data.sequences import as_sequences
 from ..features.series import Differences, FillGaps, StandardizeChannels, ZNormalize
 from ..measures.base import Dissimilarity

@@ -8,9 +8,10 @@ from sklearn.pipeline import Pipeline
 
 from .._parameters import prefixed
 from .._ranges import Space, as_range
+from ..data.estimators import checked_samples
 from ..data.samples import as_objects, count_of, join
 from ..data.sequences import as_sequences
-from ..learners.base import MeasureLearner, checked_samples, checked_targets
+from ..learners.base import MeasureLearner, checked_targets
 from .trials import Trials
 
 

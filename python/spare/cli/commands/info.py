@@ -9,7 +9,7 @@ lazy import numpy as np
 import spare
 
 from ..reading import add_read_arguments, read_samples
-lazy from ...data.samples import kind_of
+lazy from ...data.intake import kind_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -30,6 +30,41 @@ def pin(*names: str) -> Callable[[Pin], Pin]:
 # Samples and indexes
 
 
+def _series_within(value: object) -> Node | None:
+    """Return the first set of numeric series in the state of a model."""
+    if isinstance(value, Node):
+        if value.type == IDS["SequenceSet"]:
+            return value if hasattr(value.state["elements"], "dtype") else None
+        value = value.params | value.state if value.type == IDS["Reference"] else value.state
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return next(filter(None, map(_series_within, parts)), None)
+
+
+@pin("KnnClass", "MTKnnClass", "KnnApprox", "SvmClass", "SvmApprox", "DissimilarityRepr", "MMNet")
+@pin("Kmeans", "Bsas", "MTBsas", "BsasPartitions", "Scbc", "Ucbc", "Rlrpa")
+@pin("MinSod", "FuzzyMinSod", "PFuzzyMinSod")
+def _as_fit_read_its_samples(node: Node) -> None:
+    """Arrays of series were always (length, channels)."""
+    if "feature_names_in_" in node.state:
+        names = tuple(map(str, node.state["feature_names_in_"]))
+        node.state["schema"] = Node("Schema", {"form": "vectors", "names": names})
+    elif _series_within(node):
+        _channels_last(node)
+
+
+@pin("StandardizeChannels", "ZNormalize", "FillGaps", "Differences")
+def _channels_last(node: Node) -> None:
+    node.state["schema"] = Node("Schema", {"form": "series", "layout": "channels_last"})
+
+
+@pin("Dtw", "CBMF")
+def _fitted_on_series(node: Node) -> None:
+    numeric = {IDS[name] for name in ("Euclidean", "SquaredEuclidean", "Minkowski")}
+    fitted = node.state.get("fitted")
+    if fitted and getattr(fitted.params["element"], "type", None) in numeric:
+        _channels_last(node)
+
+
 # Vectors and attributes
 
 
