@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import resource
 import subprocess
 import sys
 import sysconfig
@@ -14,6 +13,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from isolated import Peer
+from timing import best_time, cpu_seconds
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build" / "benchmarks"
@@ -60,29 +61,6 @@ def duration(seconds):
     return f"{seconds * 1e9:.3g} ns"
 
 
-def cpu_seconds():
-    """The processor time of this process and of its finished children."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def best_time(work, budget, clock):
-    """Return the best seconds per call and the result. A call under a second is warmed up."""
-    best, spent, calls, limit = float("inf"), 0.0, 1, max(1, budget)
-    while True:
-        start = clock()
-        for _ in range(calls):
-            result = work()
-        taken = clock() - start
-        best = min(best, taken / calls)
-        spent += taken
-        if spent >= limit:
-            return best, result
-        limit = budget
-        if taken < 1e-3:
-            calls *= 4
-
-
 class Bench:
     """What a suite gets: the data folder, timers, and the table to add rows to."""
 
@@ -99,6 +77,9 @@ class Bench:
         self.scratch = Path(self._folder.name)
 
     def time(self, work, budget=None):
+        """Return the best seconds per call of a function or a `Peer`, and its result."""
+        if isinstance(work, Peer):
+            return work.time(budget or self._budget, self._clock)
         return best_time(work, budget or self._budget, self._clock)
 
     def fastest(self, peers):

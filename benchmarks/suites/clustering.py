@@ -3,12 +3,11 @@
 from functools import partial
 
 import kmedoids
-import numba
 import numpy as np
-from aeon.clustering import TimeSeriesKMedoids
 from baselines import blobs, distances
 from dtaidistance import dtw
 from harness import close, dump_arrays
+from isolated import Peer
 
 import spare
 
@@ -27,44 +26,24 @@ def shapes(rng, count, length, classes):
 def min_sod(bench, X, k, floor, goal):
     measure = spare.Dtw(spare.SquaredEuclidean())
     kmeans = spare.Kmeans(k, spare.MinSod(measure), random_state=0, n_jobs=1)
-    aeon = TimeSeriesKMedoids(k, distance="dtw", method="alternate", n_init=1, random_state=0)
-    aeon.fit(X[:30])
 
     def by_matrix():
         matrix = dtw.distance_matrix_fast(X, parallel=False) ** 2
         return kmedoids.fasterpam(matrix, k, random_state=0, n_cpu=1).loss
 
     ours, cpp = lambda: kmeans.fit(X).inertia_, ("sequences", dump_arrays(X), "Kmeans", 1, k)
-    peers = {"aeon": lambda: aeon.fit(X).inertia_, "dtaidistance, kmedoids": by_matrix}
+    peers = {
+        "aeon": Peer("aeon", "warping.aeon_medoids", X, k),
+        "dtaidistance, kmedoids": by_matrix,
+    }
     for name, peer in peers.items():
         seconds, cost = bench.time(peer)
         work = f"MinSod k-means, {len(X):,} series, cost {ours() / cost:.2f} of the peer's"
         bench.against(work, ours, (name, seconds), floor, goal, cpp=cpp)
 
 
-@numba.njit("i8[:](f8[:, ::1], f8)", fastmath=True)
-def basic_bsas(X, theta):
-    means, counts, labels = np.zeros((100, X.shape[1])), np.zeros(100), np.empty(len(X), np.int64)
-    clusters = 0
-    for i in range(len(X)):
-        least, label = 1e300, 0
-        for c in range(clusters):
-            square = 0.0
-            for d in range(X.shape[1]):
-                square += (means[c, d] - X[i, d]) ** 2
-            if square < least:
-                least, label = square, c
-        if least > theta**2 and clusters < len(means):
-            label, clusters = clusters, clusters + 1
-        labels[i] = label
-        counts[label] += 1
-        for d in range(X.shape[1]):
-            means[label, d] += (X[i, d] - means[label, d]) / counts[label]
-    return labels
-
-
 def sequential(bench, X, size):
-    dump, loop = dump_arrays(X), {"BSAS as a Numba loop": lambda: basic_bsas(X, THETA)}
+    dump, loop = dump_arrays(X), {"BSAS as a Numba loop": Peer("aeon", "loops.bsas", X, THETA)}
     ours = partial(spare.Bsas(THETA, scheme="basic", n_jobs=1).fit_predict, X)
     bench.versus(f"Bsas, {size}", ours, loop, same=close, cpp=("vectors", dump, "Bsas", THETA))
 
@@ -72,7 +51,7 @@ def sequential(bench, X, size):
     bench.versus(
         f"BsasPartitions, {size}",
         lambda: partitions.fit(X).labels_,
-        {"BSAS as a Numba loop": lambda: [basic_bsas(X, theta) for theta in partitions.thetas_]},
+        {"BSAS as a Numba loop": Peer("aeon", "loops.bsas_partitions", X, partitions.thetas_)},
         same=close,
         cpp=("vectors", dump, "BsasPartitions", THETA, 14, 1),
     )

@@ -3,21 +3,14 @@
 from functools import partial
 
 import numpy as np
-from aeon.classification.distance_based import KNeighborsTimeSeriesClassifier
-from aeon.distances import dtw_distance, dtw_pairwise_distance
 from baselines import walks
 from dtaidistance import dtw, dtw_ndim
 from harness import close, dump_arrays, fit_predict
-from tslearn.metrics import cdist_dtw
-from tslearn.utils import to_time_series_dataset
+from isolated import Peer
 
 import spare
 
 UCR_COUNTS = {"GunPoint": 136, "OSULeaf": 143, "BasicMotions": 39, "JapaneseVowels": 351}
-
-
-def channels_first(series):
-    return [np.ascontiguousarray(one.reshape(len(one), -1).T) for one in series]
 
 
 def matrix_peers(X, Y, window):
@@ -26,20 +19,14 @@ def matrix_peers(X, Y, window):
     block = (0, len(X)), (len(X), len(X) + len(Y))
     options = {"block": block, "compact": True, "parallel": False}
     band = {} if window is None else {"window": window + 1}
-    radius = {"global_constraint": "sakoe_chiba", "sakoe_chiba_radius": window} if band else {}
-    padded = to_time_series_dataset(X), to_time_series_dataset(Y)
-    first = channels_first(X), channels_first(Y)
-    share = None if window is None else (window + 0.5) / len(X[0])
     return {
         "dtaidistance": lambda: np.square(module.distance_matrix_fast(X + Y, **options, **band)),
-        "aeon": lambda: dtw_pairwise_distance(*first, window=share),
-        "tslearn": lambda: cdist_dtw(*padded, **radius) ** 2,
+        "aeon": Peer("aeon", "warping.aeon_matrix", X, Y, window),
+        "tslearn": Peer("aeon", "warping.tslearn_matrix", X, Y, window),
     }
 
 
 def matrix(bench, work, X, Y, window, floor, goal, on_avx2):
-    for warm_up in matrix_peers(X[:2], Y[:2], window).values():
-        warm_up()
     bench.versus(
         f"DTW matrix, {work}",
         partial(spare.Dtw(spare.SquaredEuclidean(), window).pairwise, X, Y, n_jobs=1),
@@ -75,14 +62,11 @@ def one_nearest(bench, name):
     ours = partial(fit_predict, knn, X, y, queries)
     assert (classes[ours()] == truth).sum() == UCR_COUNTS[name]
     train, test = ([series.copy() for series in part] for part in (X, queries))
-    first = channels_first(train), channels_first(test)
-    aeon = KNeighborsTimeSeriesClassifier(distance="dtw")
-    fit_predict(aeon, first[0], y, first[1][:1])
     block = matrix_peers(test, train, None)["dtaidistance"]
     peers = {
         "dtaidistance, abandoning": lambda: y[abandoning_search(test, train)],
         "dtaidistance, matrix": lambda: y[block().reshape(len(test), -1).argmin(axis=1)],
-        "aeon": lambda: fit_predict(aeon, first[0], y, first[1]),
+        "aeon": Peer("aeon", "warping.aeon_nearest", train, y, test),
     }
     cpp = "sequences", dump_arrays(train, [y], test), "KnnClass", train[0][0].size
     bench.versus(f"DTW 1-NN, {name}", ours, peers, 10, 50, close, cpp=cpp, on_avx2=0.5)
@@ -100,9 +84,8 @@ def one_pair(bench, a, b, floor, goal, on_avx2=None):
     measure = spare.Dtw(spare.SquaredEuclidean())
     peers = {
         "dtaidistance": lambda: dtw.distance_fast(a, b) ** 2,
-        "aeon": lambda: dtw_distance(a, b),
+        "aeon": Peer("aeon", "warping.aeon_pair", a, b),
     }
-    dtw_distance(a[:9], b[:9])
     work = f"DTW, one pair of length {len(a):,}"
     ours, cpp = partial(measure.diss, a, b), ("sequences", dump_arrays([a], [b]), "Dtw", 1, -1)
     bench.versus(work, ours, peers, floor, goal, close, cpp=cpp, on_avx2=on_avx2)

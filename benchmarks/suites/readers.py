@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 import numpy as np
+from isolated import Peer
 
 import spare
 
@@ -60,8 +61,6 @@ def tu(bench):
 
 
 def series(bench):
-    from aeon.datasets import load_from_ts_file
-
     def same(ours, theirs):
         assert all(
             np.array_equal(a.T.ravel(), b.ravel()) for a, b in zip(ours, theirs, strict=True)
@@ -69,7 +68,7 @@ def series(bench):
 
     for name in "OSULeaf", "JapaneseVowels":
         file = bench.data / "ucr" / name / f"{name}_TEST.ts"
-        peers = {"aeon": lambda file=file: load_from_ts_file(str(file))[0]}
+        peers = {"aeon": Peer("aeon", "warping.aeon_read", str(file))}
         bench.versus(f"Read .ts, {name}", lambda file=file: spare.read(file)[0], peers, same=same)
 
 

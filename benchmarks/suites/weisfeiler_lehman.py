@@ -1,15 +1,15 @@
 """The Weisfeiler-Lehman kernel against GraKeL, which uses vertex labels only."""
 
-import grakel
 import numpy as np
 from harness import close, dump_graphs
+from isolated import Peer
 
 import spare
 from spare import Graph, GraphSet, WeisfeilerLehman
 
 
 def for_grakel(graphs):
-    """In its fastest form: its own graphs, ready made from lists of neighbours."""
+    """Each graph as its lists of neighbours and its labels."""
     made = []
     for graph in graphs:
         neighbours = {v: [] for v in graph.vertices}
@@ -17,7 +17,7 @@ def for_grakel(graphs):
             neighbours[a].append(b)
             neighbours[b].append(a)
         labels = dict(zip(graph.vertices, graph.vertex_attrs["code"].tolist(), strict=True))
-        made.append(grakel.Graph(neighbours, labels, graph_format="dictionary"))
+        made.append((neighbours, labels))
     return made
 
 
@@ -32,15 +32,14 @@ def coded(graphs, name):
 
 def compare(bench, name, graphs):
     wl, theirs = WeisfeilerLehman(vertex="code", edge=None), for_grakel(graphs)
-    peer = grakel.WeisfeilerLehman(n_iter=3, normalize=True)
     work = f"Weisfeiler-Lehman Gram matrix, {name}"
-    peers = {"GraKeL": lambda: peer.fit_transform(theirs)}
+    peers = {"GraKeL": Peer("grakel", "subtrees.gram", theirs)}
     cpp = "graph_representations", dump_graphs(graphs, ["code"], []), "WeisfeilerLehman"
     bench.versus(work, lambda: wl.gram(graphs, n_jobs=1), peers, 5, 20, close, cpp=cpp)
 
     knn = spare.KnnClass(wl, k=1, n_jobs=1).fit(graphs, np.arange(len(graphs)) % 2)
     query = graphs[:1]
-    peers = {"GraKeL": lambda: peer.transform(theirs[:1]).argmax()}
+    peers = {"GraKeL": Peer("grakel", "subtrees.one_query", theirs)}
     bench.versus(f"Weisfeiler-Lehman, one query, {name}", lambda: knn.kneighbors(query), peers)
 
 
