@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import warnings
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -17,7 +18,9 @@ from support import assert_interruptible
 lazy import distributed
 
 import spare
+from spare.execution import cluster as cluster_module
 from spare.execution import stripes
+from spare.execution.cluster import Cluster
 from spare.execution.fingerprint import fingerprint
 from spare.io import matrix_file
 from spare.search.trials import Trials
@@ -175,7 +178,7 @@ def test_a_search_resumes_to_the_result_of_an_unbroken_run(tmp_path, monkeypatch
         search(checkpoint=file, random_state=random_state).fit(LETTERS, CLASSES)
     resumed = search(checkpoint=file, random_state=random_state).fit(LETTERS, CLASSES)
     assert len(calls) == len(resumed.history_) + 1 > 11
-    unbroken = search(random_state=spare.load(file)["seed"]).fit(LETTERS, CLASSES)
+    unbroken = search(random_state=json.loads(file.read_text())["seed"]).fit(LETTERS, CLASSES)
     assert outcome(resumed) == outcome(unbroken)
 
 
@@ -194,13 +197,16 @@ def test_a_checkpoint_is_tied_to_its_search(tmp_path):
         search(checkpoint=file).fit(LETTERS, CLASSES)
 
 
-@pytest.fixture(scope="module")
-def client():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+def local_cluster(workers, **options):
+    options |= {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with warnings.catch_warnings(action="ignore"):
-        cluster = distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options)
-    with cluster, distributed.Client(cluster, set_as_default=False) as client:
+        return distributed.LocalCluster(n_workers=workers, threads_per_worker=1, **options)
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_cluster(2) as cluster, distributed.Client(cluster, set_as_default=False) as client:
         yield client
 
 
@@ -244,8 +250,6 @@ def test_errors_and_ctrl_c_reach_the_caller(client):
 
 
 def test_a_search_on_a_cluster_runs_a_generation_at_once(client, tmp_path, monkeypatch):
-    from spare.execution.cluster import Cluster
-
     events, submit, result = [], Cluster.submit, Cluster.result
     monkeypatch.setattr(Cluster, "submit", lambda *a: events.append("s") or submit(*a))
     monkeypatch.setattr(Cluster, "result", lambda *a: events.append("r") or result(*a))
@@ -288,3 +292,62 @@ def test_a_search_survives_a_killed_worker(client, tmp_path):
     spread = search(client=client, **options).fit(LETTERS, CLASSES)
     assert outcome(spread) == outcome(search(**options).fit(LETTERS, CLASSES))
     assert (tmp_path / "killed").exists()
+
+
+THREADS = {"processes": False, "protocol": "tcp://"}
+
+
+def test_workers_that_join_late_are_all_used(monkeypatch):
+    def busy(a, b):
+        time.sleep(0.0002)
+        return int(distributed.get_worker().name)
+
+    monkeypatch.setattr(stripes, "STRIPE_SECONDS", 0.05)
+    monkeypatch.setattr(cluster_module, "RECOUNT_SECONDS", 0.05)
+    in_flight, submit = [], Cluster.submit
+
+    def counted(self, *arguments):
+        if len(in_flight) == 4:
+            cluster.scale(5)
+            client.wait_for_workers(5)
+            time.sleep(0.06)
+        in_flight.append(sum(not future.done() for future in self._pending))
+        return submit(self, *arguments)
+
+    monkeypatch.setattr(Cluster, "submit", counted)
+    with local_cluster(1, **THREADS) as cluster, cluster.get_client() as client:
+        workers = spare.Function(busy).pairwise(range(100), range(100), client=client)
+    assert set(workers[50:].flat) == set(range(5))
+    assert max(in_flight) >= 5
+
+
+def after_some_tasks(monkeypatch, act):
+    calls, result = [], Cluster.result
+
+    def counted(*arguments):
+        calls.append(None)
+        if len(calls) == 4:
+            act()
+        return result(*arguments)
+
+    monkeypatch.setattr(Cluster, "result", counted)
+
+
+@pytest.mark.parametrize("searching", [False, True])
+def test_a_closed_client_is_named_as_the_cause(client, monkeypatch, searching):
+    own = distributed.Client(client.scheduler.address, set_as_default=False)
+    after_some_tasks(monkeypatch, own.close)
+    job = search(client=own).fit if searching else partial(spare.PGED().pairwise, client=own)
+    for _ in "during the job", "before it":
+        with pytest.raises(ConnectionError, match="the client was closed"):
+            job(LETTERS, CLASSES if searching else None)
+
+
+def test_a_lost_scheduler_is_one_line_and_the_work_resumes(cli, series, tmp_path, monkeypatch):
+    (path, rows), out = series, tmp_path / "d.npy"
+    with local_cluster(1, **THREADS) as cluster:
+        after_some_tasks(monkeypatch, cluster.close)
+        options = "--out", out, "--scheduler", cluster.scheduler_address
+        assert "scheduler has gone" in cli("pairwise", path, *options, fails=True)
+    assert cli("pairwise", path, "--out", out, "--resume")["rows_resumed"] > 0
+    assert np.array_equal(np.load(out), dtw().pairwise(rows))

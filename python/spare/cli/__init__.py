@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from .._report import one_line, table
+from ..execution.outputs import protecting_inputs
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"spare {arguments.command}: {one_line(str(message))}", file=sys.stderr)
 
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), protecting_inputs():
             warnings.showwarning = say  # type: ignore[assignment]
             result = arguments.run(arguments)
         print(json.dumps(result, indent=2, default=_plain) if arguments.json else table(result))

@@ -5,7 +5,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from .. import _core
 from ..data.samples import Floats, Integers
 from .cluster import Cluster
 from .jobs import ProgressBar, thread_count
-lazy from ..measures.index import Index
 
 STRIPE_SECONDS = 1.0
 MOST_STRIPE_VALUES = 1 << 22
@@ -24,6 +23,24 @@ samples with the lighter sample first, and all others with the earlier first. Th
 a pair can differ in the last bit, so stripes take the same one."""
 
 _preparing = threading.Lock()
+
+
+class Index(Protocol):
+    """What stripes need of a measure's index."""
+
+    measure: Any
+    n_jobs: int | None
+
+    def __len__(self) -> int: ...
+
+    def bind(self, job: _core.Job) -> tuple[_core.Measure, Any, _core.Prepared]:
+        """Return the core's measure, its vocabulary, and the prepared samples."""
+
+    def require_valid(self) -> None:
+        """Raise for a bad parameter or sample."""
+
+    def sides(self, queries: Any, job: _core.Job) -> tuple[_core.Prepared, _core.Prepared]:
+        """Return the queries and the samples, prepared."""
 
 
 class _Sides:
@@ -114,9 +131,6 @@ class Stripes:
             here if self._client is None else Cluster(self._client, sides) as runner,
             ProgressBar(name) as report,
         ):
-            # On a cluster, the last stripes must not keep most workers waiting.
-            fair = count // (4 * runner.slots) if runner.slots else count
-            tallest = max(1, min(fair, MOST_STRIPE_VALUES // max(width, 1)))
             running: collections.deque[tuple[int, int, Any]] = collections.deque()
             height, start = 1, done
             while running or start < count:
@@ -127,6 +141,9 @@ class Stripes:
                 first, last, future = running.popleft()
                 seconds, value = runner.result(future)
                 growth = min(8.0, STRIPE_SECONDS / max(seconds, 1e-9))
+                # On a cluster, the last stripes must not keep most workers waiting.
+                fair = count // (4 * runner.slots) if runner.slots else count
+                tallest = min(fair, MOST_STRIPE_VALUES // max(width, 1))
                 height = max(1, min(int((last - first) * growth), tallest))
                 yield first, last, value
                 report(1 - (1 - last / count) ** (1 + self._symmetric))

@@ -6,10 +6,66 @@ import io
 import os
 import re
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
+lazy import fcntl
+
+from .outputs import require_unread
+
+ABANDONED_SECONDS = 3600
+"""Where there are no locks, a draft that has not changed for this long has lost its writer."""
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_DRAFT = re.compile(r"\.spare-[0-9a-f]{16}\.tmp")
+
+_next_sweep: dict[str, float] = {}
+
+
+def try_lock(stream: IO[bytes]) -> bool | None:
+    """Lock a file until it is closed or the process dies.
+
+    Returns False if it is locked already, and None if the system has no such locks.
+    """
+    if os.name != "posix":
+        return None
+    try:
+        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    except OSError:
+        return None
+    return True
+
+
+def _remove_abandoned_drafts(folder: str) -> None:
+    """Remove what killed writers have left in a folder; a living one holds its draft's lock."""
+    start = time.monotonic()
+    if start < _next_sweep.get(folder, 0):
+        return
+    with contextlib.suppress(OSError):
+        for name in filter(_DRAFT.fullmatch, os.listdir(folder)):
+            draft = os.path.join(folder, name)
+            with contextlib.suppress(OSError), open(draft, "r+b") as stream:
+                locked = try_lock(stream)
+                if locked is None and time.time() - os.path.getmtime(draft) > ABANDONED_SECONDS:
+                    stream.close()  # Windows removes no open file
+                    os.remove(draft)
+                elif locked:
+                    os.remove(draft)
+    # Writing many files into a large folder must not list it each time.
+    _next_sweep.clear()
+    if (spent := time.monotonic() - start) > 0.001:
+        _next_sweep[folder] = start + 20 * spent
+
+
+def _new_draft(folder: str) -> IO[bytes]:
+    while True:
+        stream = open(os.path.join(folder, f".spare-{os.urandom(8).hex()}.tmp"), "xb")  # noqa: SIM115
+        # Until it is locked, another writer can take it for an abandoned one.
+        if try_lock(stream) is not False and os.path.exists(stream.name):
+            return stream
+        stream.close()
 
 
 @contextlib.contextmanager
@@ -20,32 +76,30 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         with open(given, "wb") as device:
             yield device
         return
+    require_unread(given)
     target = os.path.realpath(given)
-    draft = os.path.join(os.path.dirname(target), f".spare-{os.urandom(8).hex()}.tmp")
+    folder, draft = os.path.dirname(target), None
+    _remove_abandoned_drafts(folder)
     try:
-        with open(draft, "xb") as stream:
+        with _new_draft(folder) as stream:
+            draft = stream.name
             if os.path.exists(target):
                 shutil.copymode(target, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        os.replace(draft, target)
+            if os.name != "posix":
+                stream.close()  # Windows renames no open file; elsewhere the lock is still needed
+            os.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        # The user knows the file by the name that they gave.
+        if error.errno and (draft is None or error.filename in (draft, None)):
             raise OSError(error.errno, error.strerror, given) from None
         raise
     finally:
-        with contextlib.suppress(OSError):
-            os.remove(draft)
-
-
-def require_new_output(out: str, inputs: Iterable[str | None]) -> None:
-    """Refuse, before any work, a result that cannot be written or would replace an input."""
-    if os.path.isdir(out) or not os.path.isdir(os.path.dirname(out) or "."):
-        raise ValueError(f"{out}: not a file in a folder that exists")
-    for given in inputs:
-        if given and os.path.exists(out) and os.path.exists(given) and os.path.samefile(out, given):
-            raise ValueError(f"{out} is an input; write the result to another file")
+        if draft is not None:
+            with contextlib.suppress(OSError):
+                os.remove(draft)
 
 
 def as_text(value: Any) -> Any:

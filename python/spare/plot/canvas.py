@@ -8,6 +8,8 @@ from typing import Any
 from matplotlib.figure import Figure
 lazy from matplotlib import pyplot
 
+from ..execution.writing import replacing
+
 
 def axes_or_new(ax: Any, size: tuple[float, float] = (6, 4)) -> Any:
     """Return the given axes, or those of a new pyplot figure."""
@@ -25,4 +27,5 @@ def write_picture(figure: Figure, path: str | os.PathLike[str]) -> None:
     """Write a figure in the format that the path's suffix names; PNG if it has none."""
     picture = io.BytesIO()
     figure.savefig(picture, format=Path(path).suffix[1:].lower() or "png", dpi=110)
-    Path(path).write_bytes(picture.getvalue())
+    with replacing(path) as stream:
+        stream.write(picture.getvalue())

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import json
 import os
 import time
 from collections.abc import Iterator
@@ -9,8 +10,8 @@ from typing import Any
 
 from ..execution.cluster import Cluster
 from ..execution.fingerprint import fingerprint
-from ..execution.writing import require_new_output
-from ..saving.archive import load, save
+from ..execution.outputs import require_new_outputs
+from ..execution.writing import replacing
 from .trials import Trials, with_params
 
 SAVE_SECONDS = 1.0
@@ -24,16 +25,23 @@ class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], seed: int, any_seed: bool) -> None:
         """With `any_seed`, the seed of an earlier run takes the place of `seed`."""
         self._path = os.path.expanduser(path)
-        require_new_output(self._path, [])
-        self._state: dict[str, Any] = {"search": None, "seed": seed, "results": {}}
+        require_new_outputs([self._path])
+        self._state: dict[str, Any] = {"search": None, "seed": int(seed), "results": {}}
         if os.path.exists(self._path):
-            found = load(self._path)
-            if not isinstance(found, dict) or found.keys() != self._state.keys():
-                raise ValueError(f"{self._path} is not the checkpoint of a search")
-            self._state = found
+            self._state = self._read()
         self.seed: int = self._state["seed"] if any_seed else seed
         self.results: dict[str, Any] = self._state["results"]
         self._saved = time.monotonic()
+
+    def _read(self) -> dict[str, Any]:
+        with open(self._path, "rb") as stream, contextlib.suppress(ValueError, RecursionError):
+            match stream.peek(1)[:1] == b"{" and json.load(stream):
+                case {"search": str(), "seed": int(), "results": dict()} as found:
+                    return found
+        raise ValueError(
+            f"{self._path} is not the checkpoint of a search by this version of SPARE; "
+            "delete it, or name another file"
+        )
 
     def claim(self, trials: Trials, settings: Any) -> None:
         """Tie the file to the data and settings of a search; one of another search is refused."""
@@ -55,7 +63,8 @@ class Checkpoint:
 
     def write(self) -> None:
         """Bring the file up to date."""
-        save(self._state, self._path)
+        with replacing(self._path) as stream:
+            stream.write(json.dumps(self._state).encode())
         self._saved = time.monotonic()
 
 

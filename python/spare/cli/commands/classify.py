@@ -17,7 +17,7 @@ from ..measures import add_measure_arguments, chosen_measure, settings_of
 from ..reading import add_read_arguments, read_samples, save_model
 from ..scheduler import add_scheduler_argument, chosen_client
 lazy from ...data.samples import take
-lazy from ...execution.writing import require_new_output
+lazy from ...execution.outputs import require_new_outputs
 lazy from ...search.planning import plan
 lazy from ...search.trials import make_folds
 
@@ -47,9 +47,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
     if (arguments.set or arguments.scheduler) and not arguments.measure:
         raise ValueError("--set and --scheduler need --measure")
-    if arguments.save:
-        paths = arguments.train, arguments.valid, arguments.test
-        require_new_output(arguments.save, [path for path in paths if path])
+    require_new_outputs([arguments.save], [arguments.train, arguments.valid, arguments.test])
     train, valid, test = _splits(arguments)
     start = time.perf_counter()
     result: dict[str, Any] = {"training_samples": len(train[1])}

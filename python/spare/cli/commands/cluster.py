@@ -10,7 +10,8 @@ import spare
 
 from ..measures import add_measure_arguments, chosen_measure
 from ..reading import add_read_arguments, read_samples, sample_names, save_model
-lazy from ...execution.writing import require_new_output, write_csv
+lazy from ...execution.outputs import require_new_outputs
+lazy from ...execution.writing import write_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +37,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
     if arguments.save and arguments.radius is not None:
         raise ValueError("--radius builds no model to --save")
-    for output in filter(None, (arguments.out, arguments.save)):
-        require_new_output(output, [arguments.path])
+    require_new_outputs([arguments.out, arguments.save], [arguments.path])
     X, y = read_samples(arguments, arguments.path)
     measure = chosen_measure(arguments, X)
     result: dict[str, Any] = {"samples": len(X)}

@@ -9,6 +9,7 @@ lazy from matplotlib.figure import Figure
 
 import spare
 
+lazy from ...execution.outputs import require_new_outputs
 lazy from ...plot.canvas import write_picture
 
 QUERIES, NEIGHBOURS = 6, 4
@@ -24,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
+    require_new_outputs([arguments.picture])
     if arguments.count < 15:
         raise ValueError("--count must be at least 15, one drawing of each letter")
     train, valid, (X, y) = (

@@ -13,6 +13,7 @@ lazy from matplotlib.figure import Figure
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure
+lazy from ...execution.outputs import require_new_outputs
 lazy from ...plot.canvas import write_picture
 
 EDIT_DISTANCES = ("pged", "bipartite", "hged", "twec", "bmf", "sbmf")
@@ -56,6 +57,7 @@ def _telling_label(graphs: Any) -> str | None:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
+    require_new_outputs([arguments.plot], [arguments.a, arguments.b])
     arguments.measure = arguments.measure or EDIT_DISTANCES[0]
     if arguments.measure not in EDIT_DISTANCES:
         raise ValueError(f"--measure must be an edit distance: {', '.join(EDIT_DISTANCES)}")

@@ -7,8 +7,8 @@ from typing import Any
 from ..measures import add_measure_arguments, chosen_measure
 from ..reading import add_read_arguments, read_samples
 from ..scheduler import add_scheduler_argument, chosen_client
-lazy from ...execution.writing import require_new_output
-lazy from ...io.matrix_file import write_matrix
+lazy from ...execution.outputs import require_new_outputs
+lazy from ...io.matrix_file import files_of, write_matrix
 lazy from ...measures.base import Dissimilarity, Role, Similarity
 
 MOST_PRINTED = 1_000_000
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     if out is not None:
         if not out.lower().endswith((".npy", ".csv")):
             raise ValueError(f"--out must end in .npy or .csv, not {out!r}")
-        require_new_output(out, [arguments.path, arguments.other])
+        require_new_outputs(files_of(out), [arguments.path, arguments.other])
     elif arguments.resume:
         raise ValueError("--resume needs --out")
     X = read_samples(arguments, arguments.path)[0]

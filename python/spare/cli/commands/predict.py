@@ -9,7 +9,8 @@ lazy from sklearn.base import is_classifier, is_regressor
 import spare
 
 from ..reading import add_read_arguments, read_samples, sample_names
-lazy from ...execution.writing import require_new_output, write_csv
+lazy from ...execution.outputs import require_new_outputs
+lazy from ...execution.writing import write_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,8 +38,7 @@ def _quality(model: Any, predicted: Any, y: Any) -> dict[str, float]:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
-    if arguments.out:
-        require_new_output(arguments.out, [arguments.model, arguments.path])
+    require_new_outputs([arguments.out], [arguments.model, arguments.path])
     model = spare.load(arguments.model)
     if not hasattr(model, "predict"):
         raise ValueError(

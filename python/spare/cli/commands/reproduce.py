@@ -7,7 +7,7 @@ from typing import Any
 lazy from matplotlib.figure import Figure
 
 lazy from ...execution.jobs import ProgressBar
-lazy from ...execution.writing import require_new_output
+lazy from ...execution.outputs import require_new_outputs
 lazy from ...plot.canvas import write_picture
 
 
@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     if arguments.root and arguments.experiment != "coverage":
         raise ValueError("Only the coverage experiment takes --root")
     picture = arguments.picture or f"spare-{arguments.experiment}.png"
-    require_new_output(picture, [])
+    require_new_outputs([picture])
     experiment = importlib.import_module(f"spare.experiments.{arguments.experiment}")
     figure = Figure(layout="constrained")
     options = {"root": arguments.root} if arguments.root else {}
