@@ -13,8 +13,15 @@
 
 namespace spare::bindings {
 
+/// What a model keeps besides its numbers.
+enum class Keeps : unsigned char {
+  kNothing,  ///< It models vectors.
+  kMembers,  ///< Some of its samples, as `MinSod` does.
+  kCenter,   ///< One sample, which may be newly made.
+};
+
 /// What a model has learnt: its numbers, the positions of the samples that it keeps, and which of
-/// those is its medoid.
+/// those is its centre.
 struct ModelState {
   std::vector<double> numbers;
   std::vector<std::size_t> kept;
@@ -25,6 +32,8 @@ class AnyModel {
   struct BatchInterface {
     virtual ~BatchInterface() = default;
     virtual void Feed(AnyModel& model, Indices members) const = 0;
+    virtual void FitWeighted(AnyModel& model, Indices members,
+                             const std::vector<double>& weights) const = 0;
     virtual detail::Probe Against(const SampleList<AnyModel>& models) const = 0;
     virtual const detail::VectorSet* Vectors() const = 0;
     virtual Span<const double> PointOf(const AnyModel& model) const = 0;
@@ -42,12 +51,11 @@ class AnyModel {
   }
   ~AnyModel() = default;
 
-  /// A representative of `SampleRef`s if `OfRefs`, and otherwise of vectors.
-  template <bool OfRefs, class Rep>
+  template <Keeps Kept, class Rep>
   static AnyModel Of(Rep representative, double costPower, bool descends = false) {
     AnyModel model;
-    model.held_ = std::make_unique<Model<Rep, OfRefs>>(std::move(representative));
-    model.traits_ = {costPower, descends};
+    model.held_ = std::make_unique<Model<Rep, Kept>>(std::move(representative));
+    model.traits_ = {costPower, descends, Kept == Keeps::kCenter};
     return model;
   }
 
@@ -59,6 +67,8 @@ class AnyModel {
   double Diss(const AnyModel& other) const { return held_->Shift(other); }
   double CostPower() const { return traits_.costPower; }
   bool Descends() const { return traits_.descends; }
+  bool FitsOnThreads() const { return traits_.fitsOnThreads; }
+  void StartFrom(const AnyModel& other) { held_->StartFrom(other); }
   ModelState State() const { return held_->State(); }
   void Restore(const ModelState& state, const Dataset& samples) { held_->Restore(state, samples); }
 
@@ -69,6 +79,9 @@ class AnyModel {
         : held_(prototype.held_->BatchOn(samples)) {}
 
     void Feed(AnyModel& model, Indices members) const { held_->Feed(model, members); }
+    void FitWeighted(AnyModel& model, Indices members, const std::vector<double>& weights) const {
+      held_->FitWeighted(model, members, weights);
+    }
     detail::Probe Against(const SampleList<AnyModel>& models) const {
       return held_->Against(models);
     }
@@ -84,14 +97,15 @@ class AnyModel {
     virtual ~Interface() = default;
     virtual std::unique_ptr<Interface> Copy() const = 0;
     virtual double Shift(const AnyModel& other) const = 0;
+    virtual void StartFrom(const AnyModel& other) = 0;
     virtual ModelState State() const = 0;
     virtual void Restore(const ModelState& state, const Dataset& samples) = 0;
     virtual std::unique_ptr<BatchInterface> BatchOn(const SampleList<SampleRef>& samples) const = 0;
   };
 
-  template <class Rep, bool OfRefs>
+  template <class Rep, Keeps Kept>
   struct Model final : Interface {
-    using Sample = std::conditional_t<OfRefs, SampleRef, Span<const double>>;
+    using Sample = std::conditional_t<Kept == Keeps::kNothing, Span<const double>, SampleRef>;
 
     /// All models of one call are copies of one prototype.
     static Rep& In(const AnyModel& model) { return static_cast<Model&>(*model.held_).rep; }
@@ -101,6 +115,10 @@ class AnyModel {
           : batch(prototype, samples) {}
 
       void Feed(AnyModel& model, Indices members) const override { batch.Feed(In(model), members); }
+      void FitWeighted(AnyModel& model, Indices members,
+                       const std::vector<double>& weights) const override {
+        batch.FitWeighted(In(model), members, weights);
+      }
       detail::Probe Against(const SampleList<AnyModel>& models) const override {
         return batch.Against(models.Map(&In));
       }
@@ -126,26 +144,35 @@ class AnyModel {
       if constexpr (detail::kCompiles<detail::ModelDissCall, Rep>) {
         return rep.Diss(In(other));
       } else {
-        detail::Fail("tol needs a representative whose models can be compared: Centroid or MinSod");
+        detail::Fail("tol needs a representative that is one point, such as Centroid or MinSod");
       }
+    }
+
+    void StartFrom([[maybe_unused]] const AnyModel& other) override {
+      if constexpr (Kept == Keeps::kCenter) rep.StartFrom(In(other));
     }
 
     ModelState State() const override {
       ModelState state{rep.State(), {}};
-      if constexpr (OfRefs) {
+      if constexpr (Kept == Keeps::kCenter) {
+        state.kept = {rep.PositionOf(rep.getRepresentativeSample())};
+      } else if constexpr (Kept == Keeps::kMembers) {
         for (const SampleRef& sample : rep.GetSamples()) state.kept.push_back(sample.index);
         state.medoid = rep.GetMinSodIndex();
       }
       return state;
     }
 
-    void Restore(const ModelState& state, [[maybe_unused]] const Dataset& samples) override {
-      if constexpr (OfRefs) {
-        std::vector<SampleRef> kept;
-        for (const std::size_t i : state.kept) {
-          if (i >= samples.Size()) detail::Fail("The model's state is damaged");
-          kept.push_back({&samples, i});
-        }
+    void Restore(const ModelState& state, const Dataset& samples) override {
+      std::vector<SampleRef> kept;
+      for (const std::size_t i : state.kept) {
+        if (i >= samples.Size()) detail::Fail("The model's state is damaged");
+        kept.push_back({&samples, i});
+      }
+      if constexpr (Kept == Keeps::kCenter) {
+        if (kept.size() != 1) detail::Fail("The model's state is damaged");
+        rep.Restore(state.numbers, kept[0]);
+      } else if constexpr (Kept == Keeps::kMembers) {
         rep.Restore(state.numbers, std::move(kept));
       } else {
         rep.Restore(state.numbers);
@@ -153,7 +180,7 @@ class AnyModel {
     }
 
     std::unique_ptr<BatchInterface> BatchOn(const SampleList<SampleRef>& samples) const override {
-      if constexpr (OfRefs) {
+      if constexpr (Kept != Keeps::kNothing) {
         return std::make_unique<TypedBatch>(rep, samples);
       } else {
         return std::make_unique<TypedBatch>(rep, samples.Map(ViewAs<Vectors>{}));
@@ -166,7 +193,7 @@ class AnyModel {
   std::unique_ptr<Interface> held_;
   struct {
     double costPower = 1;
-    bool descends = false;
+    bool descends = false, fitsOnThreads = false;
   } traits_;
 };
 

@@ -90,8 +90,8 @@ struct AnySeeding {
   std::uint64_t seed = 0;
   Positions given;
 
-  template <class RepresentativeBatch>
-  Positions Pick(std::size_t k, const RepresentativeBatch& batch) const {
+  template <class Batch>
+  Positions Pick(std::size_t k, const Batch& batch) const {
     const auto seeded = [&](auto init) { return init.Seed() = seed, init.Pick(k, batch); };
     if (name == "k-means++") return seeded(KmeansPlusPlus{});
     if (name == "random") return seeded(RandomK{});
@@ -103,16 +103,9 @@ struct AnySeeding {
   }
 };
 
-template <class Algorithm>
-py::tuple Cluster(Algorithm& algorithm, const Workspace& space, const Job& job) {
-  algorithm.RepInit() = space.prototype;
-  Positions labels(space.fresh.size());
-  job.Run([&] { algorithm.Process(space.fresh.begin(), space.fresh.end(), labels.begin()); });
-  return py::make_tuple(ToArray<std::int64_t>(labels), Exported(algorithm.GetRepresentatives()));
-}
-
 py::tuple RunKmeans(const Workspace& space, double k, const AnySeeding& init, double maxIter,
-                    double tolerance, double patience, bool shuffle, const Job& job) {
+                    double tolerance, double patience, bool shuffle,
+                    const std::optional<Array<double>>& weights, const Job& job) {
   Kmeans<AnyModel, AnySeeding> kmeans;
   kmeans.K() = k;
   kmeans.Init() = init;
@@ -120,9 +113,17 @@ py::tuple RunKmeans(const Workspace& space, double k, const AnySeeding& init, do
   kmeans.MinChangeThreshold() = tolerance;
   kmeans.Patience() = patience;
   if (shuffle) kmeans.ShuffleSeed() = init.seed + 1;
-  const py::tuple partition = Cluster(kmeans, space, job);
-  return py::make_tuple(partition[0], partition[1], kmeans.GetCost(),
-                        kmeans.NumPerformedIterations());
+  kmeans.RepInit() = space.prototype;
+  const auto& samples = space.fresh;
+  if (weights) detail::RequireSameLength("The weights", ToSpan(*weights).size(), samples.size());
+  Positions labels(samples.size());
+  job.Run([&] {
+    weights ? kmeans.Process(samples.begin(), samples.end(), weights->data(), labels.begin())
+            : kmeans.Process(samples.begin(), samples.end(), labels.begin());
+  });
+  return py::make_tuple(ToArray<std::int64_t>(labels), Exported(kmeans.GetRepresentatives()),
+                        kmeans.GetCost(), kmeans.NumPerformedIterations(), kmeans.HasConverged(),
+                        ToArray<std::int64_t>(kmeans.GetMedoids()));
 }
 
 using AnyBsas = MTBsas<AnyModel, detail::kScopeThreads>;
@@ -138,8 +139,11 @@ py::tuple RunBsas(const Workspace& space, double theta, double most, const std::
                   const Job& job) {
   AnyBsas bsas = MakeBsas(most, scheme);
   bsas.Theta() = theta;
-  const py::tuple partition = Cluster(bsas, space, job);
-  return py::make_tuple(partition[0], partition[1], bsas.GetForcedCount());
+  bsas.RepInit() = space.prototype;
+  Positions labels(space.fresh.size());
+  job.Run([&] { bsas.Process(space.fresh.begin(), space.fresh.end(), labels.begin()); });
+  return py::make_tuple(ToArray<std::int64_t>(labels), Exported(bsas.GetRepresentatives()),
+                        bsas.GetForcedCount());
 }
 
 py::list RunPartitions(const Workspace& space, double lower, double upper, double step, double most,
@@ -150,9 +154,9 @@ py::list RunPartitions(const Workspace& space, double lower, double upper, doubl
   job.Run([&] { partitions.Process(space.fresh); });
   py::list runs;
   for (std::size_t i = 0; i < partitions.getThetaValues().size(); ++i)
-    runs.append(py::make_tuple(partitions.getThetaValues()[i],
-                               ToArray<std::int64_t>(partitions.PartitionsLabels()[i]),
-                               Exported(partitions.getPartitions()[i])));
+    runs.append(py::make_tuple(
+        partitions.getThetaValues()[i], ToArray<std::int64_t>(partitions.PartitionsLabels()[i]),
+        Exported(partitions.getPartitions()[i]), partitions.GetForcedCounts()[i]));
   return runs;
 }
 
@@ -172,7 +176,7 @@ py::tuple RunRlrpa(const Workspace& space, std::vector<double> strengths, double
     strengths.push_back(strength);
     models.push_back(model);
   }
-  return py::make_tuple(ToArray<double>(strengths), Exported(models));
+  return py::make_tuple(ToArray<double>(strengths), Exported(models), rlrpa.GetRefusedCount());
 }
 
 template <class Rule>

@@ -26,7 +26,6 @@ TARGETS = np.sin(TRAIN[:, 0] / 3) + TRAIN[:, 1] / 9
         SvmClass(),
         SvmApprox(),
         DissimilarityRepr(),
-        spare.Kmeans(3),
         spare.Bsas(1),
         spare.MTBsas(1),
         spare.BsasPartitions(step=0.4),

@@ -4,66 +4,21 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted
 
 from .._parameters import option, real, seed_of, whole
-from .._saved import Saved, saved
-from ..data.estimators import checked_samples
-from ..data.samples import Floats, Integers
-from .representatives import Representative, Workspace, as_representative
+from .._saved import saved
+from ..data.samples import Floats, Integers, take
+from ..measures.index import Index
+from .base import Clusterer, ModelLearner
+from .checks import checked_weights, warn_if_fewer, warn_unless_converged
 from .seeding import FirstK, KmeansPlusPlus, RandomK, Seeding
+from .silhouette import ChoosesK, judged
+from .workspace import Workspace
 
 SCHEMES = {"basic": "Basic", "modified": "Modified"}
 
 
-class ModelLearner(Saved, BaseEstimator):
-    """An estimator whose result is a list of representatives."""
-
-    _state = saved("representatives_")
-    representative: Any
-    n_jobs: int | None
-    representatives_: list[Any]
-
-    def _start(self, X: Any) -> tuple[Representative, Any, Workspace]:
-        """Return the prototype, the checked samples, and both as the core takes them."""
-        prototype = as_representative(self.representative, X)
-        samples = checked_samples(self, prototype._measure(X), X, fitting=True)
-        return prototype, samples, Workspace(prototype, samples)
-
-    def _against(self, X: Any) -> Workspace:
-        if "representatives_" not in vars(self):  # the check itself is slow
-            check_is_fitted(self)
-        models = self.representatives_
-        samples = checked_samples(self, models[0]._resolved, X, fitting=False)
-        return Workspace(models[0], samples, models, light=True, checked=True)
-
-    def _nearest(self, X: Any, clearness: bool = False) -> tuple[Integers, Floats, Floats]:
-        return self._against(X).run("nearest", self.n_jobs, clearness)
-
-
-class Clusterer(ClusterMixin, TransformerMixin, ModelLearner):
-    """A clustering that assigns new samples to its nearest model."""
-
-    _state = saved("labels_")
-    labels_: Integers
-
-    def predict(self, X: Any) -> Integers:
-        """Return the nearest cluster of each sample of X."""
-        return self._nearest(X)[0]
-
-    def transform(self, X: Any) -> Floats:
-        """Return the dissimilarity of each sample of X to each cluster."""
-        return self._against(X).run("distances", self.n_jobs)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags.preserves_dtype = ["float64"]
-        return tags
-
-
-class Kmeans(Clusterer):
+class Kmeans(Clusterer, ChoosesK):
     """k-means with any representative, and so on graphs, sequences, strings or vectors.
 
     An empty cluster is reseeded, so there are fewer than `k` only if too few samples differ. A
@@ -71,7 +26,8 @@ class Kmeans(Clusterer):
 
     Parameters
     ----------
-    k : int
+    k : int or "auto"
+        "auto" takes the number from 2 to `max_k` with the best silhouette.
     representative : Representative, Dissimilarity or callable, optional
         The model of a cluster; a measure stands for its `MinSod`. By default `Centroid` for
         vectors, and `MinSod` for other samples.
@@ -79,22 +35,30 @@ class Kmeans(Clusterer):
     n_init : int
         The number of runs, of which the cheapest is kept.
     max_iter : int
+        The most rounds in a run; reaching it gives a warning.
     tol : float
         End a run when the models' mean shift is at most this; 0 is off.
     patience : int
         End a run after this many rounds without a cheaper partition; 0 is off.
     random_state : int, optional
     n_jobs : int, optional
+    max_k : int
 
     Attributes
     ----------
     labels_ : ndarray
         Each sample's nearest representative.
     representatives_ : list
+    cluster_centers_ : samples
+        Each cluster's mean, medoid or made centre.
+    medoid_indices_ : ndarray
+        The position in X of each cluster's member that is nearest to its model.
     inertia_ : float
-        The sum of the samples' distances from their models: squared for Euclidean centroids,
-        `Mahalanobis` and `Rlse`, and to its `power` for `MinSod`.
-    n_iter_ : int
+        The weighted sum of the samples' distances from their models: squared for Euclidean
+        centroids, `Mahalanobis` and `Rlse`, and to its `power` for `MinSod`.
+    k_, n_iter_ : int
+    silhouettes_ : dict
+        Under "auto", the silhouette of each k tried.
 
     Examples
     --------
@@ -102,11 +66,11 @@ class Kmeans(Clusterer):
     array([0, 1, 0, 1])
     """
 
-    _state = saved("inertia_", "n_iter_")
+    _state = saved("inertia_", "n_iter_", "medoid_indices_")
 
     def __init__(
         self,
-        k: int = 2,
+        k: int | str = 2,
         representative: Any = None,
         init: Any = "k-means++",
         n_init: int = 1,
@@ -115,6 +79,7 @@ class Kmeans(Clusterer):
         patience: int = 8,
         random_state: Any = None,
         n_jobs: int | None = None,
+        max_k: int = 20,
     ) -> None:
         self.k = k
         self.representative = representative
@@ -125,34 +90,47 @@ class Kmeans(Clusterer):
         self.patience = patience
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.max_k = max_k
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the samples X; return self."""
-        prototype, samples, space = self._start(X)
-        k = whole("k", self.k)
-        if k > space.size:
-            raise ValueError(f"k={k} clusters need as many samples, but n_samples={space.size}")
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Cluster the samples X; return self. A sample of weight 0 affects no model."""
+        samples, space = self._start(X)
+        weights, seed = checked_weights(sample_weight, len(samples)), seed_of(self.random_state)
+        k, runs = self._given_k(self.k, len(samples), weights), {}
+        if k is None:
+            some = judged(len(samples), weights, seed)
+
+            def labels_for(k: int) -> Integers | None:
+                labels, states, *_ = runs[k] = self._cheapest(samples, space, weights, k, seed)
+                return labels[some] if len(states) == k else None
+
+            matrix = Index(space.measure, take(samples, some), "diss", self.n_jobs).matrix()
+            k = self._best_k(matrix, None if weights is None else weights[some], labels_for)
+        best = runs.get(k) or self._cheapest(samples, space, weights, k, seed)
+        self.labels_, states, self.inertia_, self.n_iter_, converged, self.medoid_indices_ = best
+        self.representatives_ = space.models(states)
+        warn_if_fewer(len(states), k)
+        warn_unless_converged(converged, self.max_iter)
+        return self
+
+    def _cheapest(
+        self, samples: Any, space: Workspace, weights: Floats | None, k: int, seed: int
+    ) -> Any:
+        """Return the core's result for the best of `n_init` runs."""
         named = {"k-means++": KmeansPlusPlus(), "random": RandomK(), "first": FirstK()}
         init = self.init if isinstance(self.init, Seeding) else option("init", self.init, named)
         limits = whole("max_iter", self.max_iter), real("tol", self.tol)
         # Sorted data would bias a model that keeps only some of its members.
-        options = *limits, whole("patience", self.patience, 0), prototype._keeps_samples
-        seed = seed_of(self.random_state)
+        shuffle = space.prototype._keeps_samples
+        options = *limits, whole("patience", self.patience, 0), shuffle, weights
+        if weights is not None and not weights.all():  # the core counts seeds among the others
+            samples = take(samples, np.flatnonzero(weights))
         seedings = (
             init._native(samples, k, space.measure, seed + 2 * run, self.n_jobs)
             for run in range(whole("n_init", self.n_init))
         )
         runs = (space.run("kmeans", self.n_jobs, k, seeding, *options) for seeding in seedings)
-        best = min(runs, key=lambda run: (-len(run[1]), run[2]))
-        self.labels_, states, self.inertia_, self.n_iter_ = best
-        self.representatives_ = space.models(states)
-        if len(states) < k:
-            warnings.warn(
-                f"Only {len(states)} samples differ enough to lead a cluster, fewer than k={k}",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
-        return self
+        return min(runs, key=lambda run: (-len(run[1]), run[2]))
 
 
 class Bsas(Clusterer):
@@ -197,18 +175,22 @@ class Bsas(Clusterer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the samples X in order; return self."""
-        space = self._start(X)[2]
+        space = self._start(X)[1]
         options = whole("max_clusters", self.max_clusters), option("scheme", self.scheme, SCHEMES)
         theta = real("theta", self.theta)
         self.labels_, states, forced = space.run("bsas", self.n_jobs, theta, *options)
         self.representatives_ = space.models(states)
-        if forced:
-            warnings.warn(
-                f"max_clusters={self.max_clusters} forced {forced} samples into clusters that are "
-                f"farther than theta={theta}",
-                stacklevel=2,
-            )
+        _warn_if_forced(forced, self.max_clusters, theta)
         return self
+
+
+def _warn_if_forced(forced: int, max_clusters: int, theta: float) -> None:
+    if forced:
+        warnings.warn(
+            f"max_clusters={max_clusters} forced {forced} samples into clusters that are farther "
+            f"than theta={theta}",
+            stacklevel=3,
+        )
 
 
 class MTBsas(Bsas):
@@ -259,11 +241,12 @@ class BsasPartitions(ModelLearner):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the samples X at each threshold; return self."""
-        space = self._start(X)[2]
+        space = self._start(X)[1]
         thresholds = (real(name, getattr(self, name)) for name in ("lower", "upper", "step"))
         options = whole("max_clusters", self.max_clusters), option("scheme", self.scheme, SCHEMES)
         runs = space.run("partitions", self.n_jobs, *thresholds, *options)
-        thetas, labels, states = zip(*runs, strict=True)
+        thetas, labels, states, forced = zip(*runs, strict=True)
         self.thetas_, self.labels_ = np.array(thetas), np.array(labels)
         self.partitions_ = list(map(space.models, states))
+        _warn_if_forced(max(forced), self.max_clusters, thetas[np.argmax(forced)])
         return self

@@ -1,5 +1,6 @@
 """Learners that recognise a sample by its nearest representative."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -9,11 +10,11 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _core
 from .._parameters import real, whole
 from .._saved import Saved, saved
-from ..data.estimators import checked_samples
 from ..data.samples import Floats, Integers, count_of
 from ..learners.base import checked_targets
-from .algorithms import Clusterer, Kmeans, ModelLearner
-from .representatives import Workspace
+from .algorithms import Kmeans
+from .base import Clusterer, ModelLearner
+from .workspace import Workspace
 
 
 class OnClusters(Saved, BaseEstimator):
@@ -29,8 +30,8 @@ class OnClusters(Saved, BaseEstimator):
     def _cluster(self, X: Any, default_k: int) -> Clusterer:
         clustering = Kmeans(default_k) if self.clustering is None else clone(self.clustering)
         if not isinstance(clustering, Clusterer):
-            raise ValueError(f"clustering must be a Kmeans or a Bsas, not {clustering!r}")
-        if self.random_state is not None and isinstance(clustering, Kmeans):
+            raise ValueError(f"clustering must be a Kmeans, Kmedoids or Bsas, not {clustering!r}")
+        if self.random_state is not None and hasattr(clustering, "random_state"):
             clustering.random_state = self.random_state
         return clustering.fit(X)
 
@@ -48,13 +49,18 @@ class OnClusters(Saved, BaseEstimator):
         """The names of the columns that the clustering was fitted on."""
         return self.clustering_.feature_names_in_
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
 
 class Scbc(ClassifierMixin, OnClusters):
     """Cluster regardless of class, and answer with the nearest cluster's most frequent class.
 
     Parameters
     ----------
-    clustering : Kmeans or Bsas, optional
+    clustering : Kmeans, Kmedoids or Bsas, optional
         By default `Kmeans` with four clusters per class.
     random_state : int, optional
         If given, it replaces the clustering's.
@@ -75,7 +81,7 @@ class Scbc(ClassifierMixin, OnClusters):
         y = checked_targets(self, y, count_of(X))
         classes, codes = np.unique(y, return_inverse=True)
         clustering = self._cluster(X, max(1, min(4 * len(classes), len(y) // 2)))
-        count = len(clustering.representatives_)
+        count = int(clustering.labels_.max()) + 1
         memberships = clustering.labels_.tolist()
         winners, self.purities_ = _core.cluster_classes(count, memberships, codes.tolist())
         self.classes_, self.cluster_classes_ = classes, classes[winners]
@@ -131,6 +137,7 @@ class Rlrpa(ModelLearner):
     sigma, epsilon : float
         The strength at birth, and that below which a receptor dies.
     max_receptors : int
+        Past it a sample that matches no receptor is not learnt, with a warning.
     n_jobs : int, optional
 
     Attributes
@@ -164,28 +171,31 @@ class Rlrpa(ModelLearner):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Start a new stream with the samples X; return self."""
-        return self._learn(self._start(X)[2], [])
+        return self._learn(self._start(X)[1], [])
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Continue the stream with the samples X; return self."""
-        models = vars(self).get("representatives_")
-        if not models:
+        if not vars(self).get("representatives_"):
             return self.fit(X)
-        samples = checked_samples(self, models[0]._resolved, X, fitting=False)
-        return self._learn(Workspace(models[0], samples, models), self.strengths_)
+        return self._learn(self._against(X, compare_only=False), self.strengths_)
 
     def _learn(self, space: Workspace, strengths: Any) -> Self:
         rates = (real(n, getattr(self, n)) for n in ("theta", "alpha", "beta", "sigma", "epsilon"))
         most = whole("max_receptors", self.max_receptors)
-        self.strengths_, states = space.run("rlrpa", self.n_jobs, strengths, *rates, most)
+        self.strengths_, states, refused = space.run("rlrpa", self.n_jobs, strengths, *rates, most)
         self.representatives_ = space.models(states)
+        if refused:
+            warnings.warn(
+                f"max_receptors={most} left no room for {refused} samples that match no receptor",
+                stacklevel=3,
+            )
         return self
 
     def predict(self, X: Any) -> Integers:
         """Return each sample's nearest receptor within `theta`, or else the number of receptors."""
         check_is_fitted(self)
         if not self.representatives_:
-            return np.zeros(len(X), dtype=np.int64)
+            return np.zeros(count_of(X), dtype=np.int64)
         receptors, distances, _ = self._nearest(X)
         return np.where(distances <= self.theta, receptors, len(self.representatives_))
 

@@ -1,19 +1,20 @@
 """Models of a cluster, each of which absorbs samples one at a time."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from .. import _core
-from .._parameters import Parameters, option, real, whole
+from .._parameters import Parameters, cloned, option, real, whole
 from .._saved import Fields, saved
+from ..data.estimators import owned
 from ..data.intake import kind_of
-from ..data.samples import Floats, Vocabulary, join, take
-from ..execution.jobs import Running
+from ..data.samples import Floats, Integers
+from ..data.schema import Schema
 from ..measures.base import Dissimilarity, Function, as_dissimilarity
 from ..measures.defaults import default_dissimilarity
 from ..measures.vectors import Euclidean, Minkowski
+from .workspace import SamplePool, Workspace
 lazy from ..fuzzy.evaluators import Gaussian
 
 
@@ -27,16 +28,30 @@ class Representative(Parameters):
     _kept: Any
     _medoid: int
     _resolved: Dissimilarity
+    _schema = Schema()
 
     def _measure(self, X: Any) -> Dissimilarity:
         """Return the measure that says what the samples are."""
         return Euclidean()
 
-    def _native(self, measure: Dissimilarity, vocabulary: Vocabulary) -> Any:
+    def _native(self, pool: SamplePool) -> Any:
         raise NotImplementedError
 
+    def _centers(self) -> Any:
+        """Return the sample that stands for the cluster, as a set of one."""
+        self._learnt()
+        return self._kept[self._medoid : self._medoid + 1]
+
+    def _holding(self, measure: Dissimilarity, numbers: Floats, kept: Any, medoid: int) -> Self:
+        """Return a copy that has this state, and reads samples as this one does."""
+        model = self._replace()
+        model._numbers, model._resolved, model._schema = numbers, measure, self._schema
+        if self._keeps_samples:
+            model._kept, model._medoid = owned(kept), medoid
+        return model
+
     def _changed(self) -> None:
-        for name in ("_numbers", "_kept", "_medoid", "_resolved"):
+        for name in ("_numbers", "_kept", "_medoid", "_resolved", "_schema"):
             vars(self).pop(name, None)
 
     def _learnt(self) -> Floats:
@@ -51,81 +66,43 @@ class Representative(Parameters):
 
     def fit(self, X: Any, n_jobs: int | None = None) -> Self:
         """Start afresh, and absorb the samples X in order; return self."""
-        return self._absorb([], X, n_jobs)
+        measure = self._measure(X)
+        samples = measure._samples(X)
+        self._absorb(samples, measure._resolve(samples), [], n_jobs)
+        self._schema = Schema.of(X, samples, measure._kind)
+        return self
 
     def partial_fit(self, X: Any, n_jobs: int | None = None) -> Self:
         """Absorb the samples X in order; return self."""
-        return self._absorb([self] if self.count else [], X, n_jobs)
+        if not self.count:
+            return self.fit(X, n_jobs)
+        return self._absorb(self._read(X), self._resolved, [self], n_jobs)
 
     def update(self, sample: Any) -> Self:
         """Absorb one sample; return self."""
         return self.partial_fit([sample], 1)
 
-    def _absorb(self, models: Sequence[Representative], X: Any, n_jobs: int | None) -> Self:
-        space = Workspace(self, X, models)
-        if space.size == 0:
+    def _read(self, X: Any) -> Any:
+        return self._resolved._samples(self._schema.conform(X))
+
+    def _absorb(
+        self, samples: Any, measure: Dissimilarity, models: list[Self], n_jobs: int | None
+    ) -> Self:
+        if len(samples) == 0:
             raise ValueError("There are no samples to absorb")
+        space = Workspace(self, measure, samples, models)
         vars(self).update(vars(space.models(space.run("feed", n_jobs))[0]))
         return self
 
     def distances(self, X: Any, n_jobs: int | None = None) -> Floats:
         """Return the dissimilarity of each sample of X to the model."""
         self._learnt()
-        return Workspace(self, X, [self], light=True).run("distances", n_jobs)[:, 0]
+        space = Workspace(self, self._resolved, self._read(X), [self], compare_only=True)
+        return space.run("distances", n_jobs)[:, 0]
 
     def diss(self, sample: Any) -> float:
         """Return the dissimilarity of one sample to the model."""
         return float(self.distances([sample], 1)[0])
-
-
-class Workspace:
-    """Some models and some new samples, handed to the core together.
-
-    A `light` one has only what comparing needs, so it cannot go on learning. Samples that are
-    `checked` have the measure's form already.
-    """
-
-    def __init__(
-        self,
-        prototype: Representative,
-        X: Any,
-        models: Sequence[Representative] = (),
-        light: bool = False,
-        checked: bool = False,
-    ) -> None:
-        measure = models[0]._resolved if models else prototype._measure(X)
-        self._samples = X if checked else measure._samples(X)
-        self.size = len(self._samples)
-        self.measure = measure if models else measure._resolve(self._samples)
-        self._prototype = prototype = models[0] if models else prototype
-        states: list[tuple[Any, Any]] = [(model._numbers, ()) for model in models]
-        if prototype._keeps_samples and models:
-            kept = [m._kept[m._medoid : m._medoid + 1] if light else m._kept for m in models]
-            ends = np.cumsum([len(part) for part in kept]).tolist()
-            states = [
-                (np.array([1.0, 0]) if light else model._numbers, range(end - len(part), end))
-                for model, part, end in zip(models, kept, ends, strict=True)
-            ]
-            self._samples = join([*kept, self._samples])
-        vocabulary = Vocabulary()
-        encoded = self.measure._encode(self._samples, vocabulary)
-        self._native = _core.Workspace(prototype._native(self.measure, vocabulary), encoded, states)
-
-    def run(self, method: str, n_jobs: int | None, *arguments: Any) -> Any:
-        """Call one of the core's learners."""
-        with Running(type(self._prototype).__name__, self.measure._threads(n_jobs)) as job:
-            return getattr(self._native, method)(*arguments, job)
-
-    def models(self, states: Sequence[tuple[Floats, Any, int]]) -> list[Any]:
-        """Return a representative for each state that the core gave."""
-        models = []
-        for numbers, kept, medoid in states:
-            model = self._prototype._replace()
-            model._numbers, model._resolved = numbers, self.measure
-            if model._keeps_samples:
-                model._kept, model._medoid = take(self._samples, kept), medoid
-            models.append(model)
-        return models
 
 
 class OfVectors(Representative):
@@ -137,6 +114,9 @@ class OfVectors(Representative):
     def _parts(self) -> list[Floats]:
         numbers = self._learnt()
         return np.split(numbers[2:].copy(), [int(numbers[1])])
+
+    def _centers(self) -> Floats:
+        return self._parts()[0][None]
 
     def _write_state(self, attributes: Fields) -> Fields:
         state = super()._write_state(attributes)
@@ -183,12 +163,12 @@ class Centroid(OfVectors):
             raise ValueError(f"Only vectors have a mean: use MinSod with {measure!r}")
         return Euclidean() if isinstance(measure, Function) else measure
 
-    def _native(self, measure: Dissimilarity, vocabulary: Vocabulary) -> Any:
-        given = self.measure and as_dissimilarity(self.measure)
+    def _native(self, pool: SamplePool) -> Any:
+        measure, given = pool.measure, self.measure and as_dissimilarity(self.measure)
         if isinstance(given, Function):
             return _core.centroid_by_function(given.function)
         root = isinstance(measure, Euclidean) or (isinstance(measure, Minkowski) and measure.p == 2)
-        return _core.centroid(measure._native("diss", vocabulary), root)
+        return _core.centroid(measure._native("diss", pool.vocabulary), root)
 
 
 class Mahalanobis(OfVectors):
@@ -217,7 +197,7 @@ class Mahalanobis(OfVectors):
         inverse = np.linalg.inv(factor.reshape(len(mean), -1))
         return self.count * inverse @ inverse.T
 
-    def _native(self, measure: Dissimilarity, vocabulary: Vocabulary) -> Any:
+    def _native(self, pool: SamplePool) -> Any:
         return _core.mahalanobis(real("regularization", self.regularization))
 
 
@@ -234,7 +214,10 @@ class Rlse(OfVectors):
         """The slopes, and then the intercept."""
         return self._parts()[0]
 
-    def _native(self, measure: Dissimilarity, vocabulary: Vocabulary) -> Any:
+    def _centers(self) -> Floats:
+        raise AttributeError("A hyperplane has no centre: see hyperplane_ of representatives_")
+
+    def _native(self, pool: SamplePool) -> Any:
         return _core.rlse()
 
 
@@ -260,11 +243,14 @@ class FuzzyHyperbox(OfVectors):
         """The lower and the upper corner."""
         return np.array(self._parts())
 
+    def _centers(self) -> Floats:
+        return self.corners_.mean(axis=0, keepdims=True)
+
     def eval(self, sample: Any) -> float:
         """Return a sample's membership."""
         return 1 - self.diss(sample)
 
-    def _native(self, measure: Dissimilarity, vocabulary: Vocabulary) -> Any:
+    def _native(self, pool: SamplePool) -> Any:
         shape = option("membership", self.membership, {"simpson": 0, "trapezoidal": 1})
         return _core.hyperbox(real("gamma", self.gamma), shape)
 
@@ -327,9 +313,9 @@ class MinSod(Representative):
     def _measure(self, X: Any) -> Dissimilarity:
         return default_dissimilarity(X) if self.measure is None else as_dissimilarity(self.measure)
 
-    def _native(self, measure: Dissimilarity, vocabulary: Vocabulary) -> Any:
+    def _native(self, pool: SamplePool) -> Any:
         return _core.min_sod(
-            measure._native("diss", vocabulary),
+            pool.measure._native("diss", pool.vocabulary),
             whole("cache_size", self.cache_size),
             real("power", self.power),
             self._proportional,
@@ -384,10 +370,71 @@ class PFuzzyMinSod(FuzzyMinSod):
     _proportional = True
 
 
+class Center(Representative):
+    """A representative that is a newly made sample, such as a barycentre or a median graph.
+
+    A subclass has a `measure` parameter, and supplies `_improve`. The model keeps no members: in a
+    later update the centre stands for all the earlier ones, with their total weight.
+    """
+
+    _state = saved(center="_kept")
+    _keeps_samples = True
+    _medoid = 0
+    measure: Any
+
+    @property
+    def center_(self) -> Any:
+        """The centre."""
+        return owned(self._centers()[0])
+
+    def _improve(
+        self, measure: Any, members: Any, weights: Floats, start: Any, job: _core.Job
+    ) -> Any:
+        """Return a centre whose weighted cost over the members is no higher than that of `start`.
+
+        Both are sets of one sample. `measure` is resolved, and the arguments are in its checked
+        form. Several threads may call this at once.
+        """
+        raise NotImplementedError
+
+    def _cost_power(self, measure: Any) -> float:
+        """Return the power of the dissimilarity that is a member's cost."""
+        return 1
+
+    def _descends(self, measure: Any) -> bool:
+        """Tell whether the measure is a metric, which lets `Kmeans` skip distances."""
+        return False
+
+    def _measure(self, X: Any) -> Dissimilarity:
+        return default_dissimilarity(X) if self.measure is None else as_dissimilarity(self.measure)
+
+    def _native(self, pool: SamplePool) -> Any:
+        measure = pool.measure
+
+        def improve(members: Integers, weights: Floats, start: int, job: _core.Job) -> Any:
+            present = pool.take(np.array([start]))
+            return pool.add(self._improve(measure, pool.take(members), weights, present, job))
+
+        native = measure._native("diss", pool.vocabulary)
+        return _core.center(native, improve, self._cost_power(measure), self._descends(measure))
+
+    def _write_state(self, attributes: Fields) -> Fields:
+        state = super()._write_state(attributes)
+        attributes.pop("_medoid", None)
+        if attributes.pop("_numbers", None) is not None:
+            state |= {"count": self.count, "weight": float(self._numbers[1])}
+        return state
+
+    def _read_state(self, state: Fields) -> None:
+        super()._read_state(state)
+        if "count" in state:
+            self._numbers = np.array([state.pop("count"), state.pop("weight")], float)
+
+
 def as_representative(given: Any, X: Any) -> Representative:
     """Return a clusterer's prototype; a measure stands for its `MinSod`."""
     if given is None:
         return Centroid() if kind_of(X) == "vectors" else MinSod()
     if isinstance(given, Representative):
         return given.__sklearn_clone__()
-    return MinSod(as_dissimilarity(given, "representative"))
+    return MinSod(cloned(as_dissimilarity(given, "representative")))

@@ -11,10 +11,10 @@ from .schema import Schema
 from .sequences import SequenceSet, as_sequences
 
 
-def checked_samples(estimator: Any, measure: Any, X: Any, fitting: bool) -> Any:
+def checked_samples(estimator: Any, measure: Any, X: Any, fitting: bool, copy: bool = True) -> Any:
     """Read samples for a measure, and check vectors also as scikit-learn does.
 
-    When `fitting`, the result shares no memory with X.
+    When `fitting`, the result shares no memory with X, unless `copy` is off.
     """
     state = vars(estimator)
     if fitting:
@@ -34,7 +34,7 @@ def checked_samples(estimator: Any, measure: Any, X: Any, fitting: bool) -> Any:
     if names := names_of(X):
         estimator.feature_names_in_ = np.array(names, object)
         estimator.n_features_in_ = len(names) if measure._kind != "vectors" else samples.shape[1]
-    return owned(samples, X)
+    return owned(samples, X) if copy else samples
 
 
 def _checked_vectors(estimator: Any, measure: Any, X: Any, fitting: bool) -> Any:

@@ -29,8 +29,8 @@ class MTBsas : public detail::Clusterer<MTBsas<Representative, NThreads>, Repres
  private:
   friend detail::Clusterer<MTBsas, Representative>;
 
-  template <class RepresentativeBatch>
-  std::vector<std::size_t> Cluster(const RepresentativeBatch& batch) {
+  template <class Batch>
+  std::vector<std::size_t> Cluster(const Batch& batch) {
     const auto scope = detail::ClassThreads<NThreads>();
     const std::size_t count = batch.All().size();
     const bool modified = scheme_ == "Modified";
@@ -38,22 +38,22 @@ class MTBsas : public detail::Clusterer<MTBsas<Representative, NThreads>, Repres
     std::vector<Representative> models{batch.Of(batch.One(0))};
     std::vector<std::size_t> labels(count), waiting;
     std::size_t forced = 0;
-    detail::NearestModelIndex model_index(batch);
-    model_index.List(ListOf(models));
+    detail::NearestModelIndex index(batch);
+    index.List(ListOf(models));
     const auto nearest = [&](std::size_t i) {
       progress.Advance();
-      return model_index.Nearest(i);
+      return index.Nearest(i);
     };
     const auto join = [&](std::size_t i, const Neighbour& cluster) {
       batch.Feed(models[labels[i] = cluster.index], batch.One(i));
-      model_index.Changed(cluster.index);
+      index.Changed(cluster.index);
     };
     for (std::size_t i = 1; i < count; ++i) {
       const Neighbour cluster = nearest(i);
       if (cluster.distance > theta_ && models.size() < most_) {
         labels[i] = models.size();
         models.push_back(batch.Of(batch.One(i)));
-        model_index.List(ListOf(models));
+        index.List(ListOf(models));
         continue;
       }
       forced += cluster.distance > theta_ ? 1 : 0;
@@ -93,6 +93,8 @@ class BsasPartitions {
   const std::vector<double>& getThetaValues() const { return runs_.thetas; }
   const auto& getPartitions() const { return runs_.models; }
   const auto& PartitionsLabels() const { return runs_.labels; }
+  /// For each run, how many samples would have founded a cluster but for `getQ()`.
+  const std::vector<std::size_t>& GetForcedCounts() const { return runs_.forced; }
 
   template <class Container>
   void Process(const Container& samples) {
@@ -109,6 +111,7 @@ class BsasPartitions {
  private:
   struct Runs {
     std::vector<double> thetas;
+    std::vector<std::size_t> forced;
     std::vector<typename BsasClustering::RepVector> models;
     std::vector<typename BsasClustering::LabelVector> labels;
   };
@@ -124,6 +127,7 @@ class BsasPartitions {
     algorithm.Theta() = theta;
     algorithm.Process(range.begin(), range.end(), runs.labels.emplace_back(range.size()).begin());
     runs.thetas.push_back(theta);
+    runs.forced.push_back(algorithm.GetForcedCount());
     return runs.models.emplace_back(algorithm.GetRepresentatives()).size();
   }
 

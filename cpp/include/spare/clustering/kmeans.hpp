@@ -17,8 +17,8 @@
 namespace spare {
 namespace detail {
 
-template <class Init, class RepresentativeBatch>
-using PickCall = decltype(Some<Init>().Pick(1, Some<RepresentativeBatch>()));
+template <class Init, class Batch>
+using PickCall = decltype(Some<Init>().Pick(1, Some<Batch>()));
 
 }  // namespace detail
 
@@ -53,6 +53,29 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
   }
   /// The sum over the samples of what the representative minimises.
   double GetCost() const { return cost_; }
+  /// For each cluster, the position of the member that is nearest to its model.
+  const std::vector<std::size_t>& GetMedoids() const { return medoids_; }
+  /// False if `MaxIter()` ended the run.
+  bool HasConverged() const { return converged_; }
+
+  using detail::Clusterer<Kmeans, Representative>::Process;
+
+  /// `Process` with a weight per sample. One of weight 0 gets a label, and affects no model.
+  template <class It, class WeightIt, class Out>
+  void Process(It first, It last, WeightIt weights, Out labels) {
+    const auto samples = ListOf(first, last);
+    const detail::PositiveWeights kept(weights, samples.size());
+    std::vector<std::size_t> found = Cluster(detail::RepresentativeBatch(
+        this->prototype_, samples.Select(kept.positions), kept.weights));
+    for (std::size_t& medoid : medoids_) medoid = kept.positions[medoid];
+    if (found.size() < samples.size()) {
+      found.clear();
+      for (const Neighbour& nearest :
+           detail::NearestModels(ListOf(this->models_), first, last, 1).values)
+        found.push_back(nearest.index);
+    }
+    detail::WriteLabels(found, labels);
+  }
 
  private:
   friend detail::Clusterer<Kmeans, Representative>;
@@ -73,7 +96,8 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
     std::vector<double> shifts;
     std::size_t rounds = 0;
     const bool descends = batch.Descends();
-    for (std::size_t improved = 0; rounds < maxIter_; progress.Advance()) {
+    bool converged = false;
+    for (std::size_t improved = 0; rounds < maxIter_ && !converged; progress.Advance()) {
       const std::uint64_t before = now.hash;
       now.Reseed();
       now.DropEmpty(models);
@@ -84,22 +108,23 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
         if (!descends) best = now, bestModels = models;
         improved = rounds;
       }
-      if (HasSettled(moves, shifts) || !seen.insert(now.hash).second) break;
-      if (patience_ > 0 && rounds - improved >= patience_) break;
+      converged = HasSettled(moves, shifts) || !seen.insert(now.hash).second ||
+                  (patience_ > 0 && rounds - improved >= patience_);
     }
     if (descends) best.Assign(batch, bestModels = std::move(models));
     best.DropEmpty(bestModels);
     this->models_ = std::move(bestModels);
-    std::tie(rounds_, cost_, shifts_) = std::tie(rounds, best.cost, shifts);
+    std::tie(rounds_, cost_, shifts_, converged_) = std::tie(rounds, best.cost, shifts, converged);
+    medoids_ = best.Medoids();
     std::vector<std::size_t> labels;
     labels.reserve(best.nearest.size());
     for (const Neighbour& sample : best.nearest) labels.push_back(sample.index);
     return labels;
   }
 
-  template <class RepresentativeBatch>
-  Models Seeds(const RepresentativeBatch& batch) const {
-    if constexpr (detail::kCompiles<detail::PickCall, Initialization, RepresentativeBatch>) {
+  template <class Batch>
+  Models Seeds(const Batch& batch) const {
+    if constexpr (detail::kCompiles<detail::PickCall, Initialization, Batch>) {
       const std::vector<std::size_t> seeds = init_.Pick(k_, batch);
       return batch.OfEach(seeds);
     } else {
@@ -112,10 +137,9 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
   }
 
   /// Builds each model whose members have changed afresh; if asked, returns how far each moved.
-  template <class RepresentativeBatch>
-  std::vector<double> Rebuild(const RepresentativeBatch& batch, const detail::Membership& now,
-                              Indices order, bool wantMoves, Members& members,
-                              Models& models) const {
+  template <class Batch>
+  std::vector<double> Rebuild(const Batch& batch, const detail::Membership& now, Indices order,
+                              bool wantMoves, Members& members, Models& models) const {
     Members fresh(models.size());
     std::vector<std::size_t*> next(fresh.size());
     for (std::size_t c = 0; c < fresh.size(); ++c) {
@@ -124,16 +148,21 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
     }
     for (const std::size_t i : order) *next[now.nearest[i].index]++ = i;
     std::vector<double> moves(models.size());
-    detail::ParallelFor(models.size(), [&](std::size_t c) {
+    const auto refit = [&](std::size_t c) {
       if (members.size() == fresh.size() && members[c] == fresh[c]) return;
-      Representative rebuilt = batch.Of(fresh[c]);
+      Representative rebuilt = batch.Refit(models[c], fresh[c]);
       if constexpr (detail::kCompiles<detail::ModelDissCall, Representative>) {
         if (wantMoves) moves[c] = models[c].Diss(rebuilt);
       } else if (wantMoves) {
         detail::Fail("The shift test needs a representative with `Diss(other model)`");
       }
       models[c] = std::move(rebuilt);
-    });
+    };
+    if (batch.FitsOnThreads() && models.size() < detail::Context().threads) {
+      for (std::size_t c = 0; c < models.size(); ++c) refit(c);
+    } else {
+      detail::ParallelFor(models.size(), refit);
+    }
     members = std::move(fresh);
     return moves;
   }
@@ -158,7 +187,9 @@ class Kmeans : public detail::Clusterer<Kmeans<Representative, Initialization>, 
   Initialization init_;
   std::size_t rounds_ = 0;
   double cost_ = 0;
+  bool converged_ = false;
   std::vector<double> shifts_;
+  std::vector<std::size_t> medoids_;
 };
 
 }  // namespace spare

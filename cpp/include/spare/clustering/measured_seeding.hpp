@@ -46,8 +46,8 @@ class MeasuredSeeding : public Rule, public Seeding<MeasuredSeeding<Rule, Dissim
  public:
   SPARE_ACCESSOR(DissAgent, agent_)
 
-  template <class RepresentativeBatch>
-  std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& batch) const {
+  template <class Batch>
+  std::vector<std::size_t> Pick(std::size_t k, const Batch& batch) const {
     const Prepared samples = PrepareDiss(agent_, batch.Samples());
     return this->Choose(k, {samples, samples});
   }

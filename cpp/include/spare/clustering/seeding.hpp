@@ -55,28 +55,41 @@ inline std::vector<std::size_t> DrawNew(std::size_t count, std::vector<double> w
   return drawn;
 }
 
+template <class Batch>
+std::vector<double> WeightsOf(const Batch& batch) {
+  std::vector<double> weights(batch.All().size());
+  for (const std::size_t i : batch.All()) weights[i] = batch.Weight(i);
+  return weights;
+}
+
 }  // namespace detail
 
 /// Model i gets sample i.
 class FirstK : public detail::Seeding<FirstK> {
  public:
-  template <class RepresentativeBatch>
-  static std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& /*batch*/) {
+  template <class Batch>
+  static std::vector<std::size_t> Pick(std::size_t k, const Batch& /*batch*/) {
     return detail::AllIndices(k);
   }
 };
 
-/// Uniform draws without replacement.
+/// Draws without replacement, in proportion to the samples' weights if they have any.
 class RandomK : public detail::Seeding<RandomK> {
  public:
   SPARE_ACCESSOR(Seed, seed_)
 
-  template <class RepresentativeBatch>
-  std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& batch) const {
-    std::vector<std::size_t> order = detail::AllIndices(batch.All().size());
-    Random(seed_).Shuffle(order);
-    order.resize(k);
-    return order;
+  template <class Batch>
+  std::vector<std::size_t> Pick(std::size_t k, const Batch& batch) const {
+    Random random(seed_);
+    std::vector<std::size_t> picked;
+    if (batch.Weighted()) {
+      while (picked.size() < k)
+        picked.push_back(detail::DrawNew(1, detail::WeightsOf(batch), picked, random)[0]);
+    } else {
+      random.Shuffle(picked = detail::AllIndices(batch.All().size()));
+      picked.resize(k);
+    }
+    return picked;
   }
 
  private:
@@ -89,18 +102,20 @@ class KmeansPlusPlus : public detail::Seeding<KmeansPlusPlus> {
  public:
   SPARE_ACCESSOR(Seed, seed_)
 
-  template <class RepresentativeBatch>
-  std::vector<std::size_t> Pick(std::size_t k, const RepresentativeBatch& batch) const {
+  template <class Batch>
+  std::vector<std::size_t> Pick(std::size_t k, const Batch& batch) const {
     Random random(seed_);
     std::vector<double> costs(batch.All().size(), kInfinity);
     std::vector<std::size_t> picked;
     const auto tries = static_cast<std::size_t>(2 + std::log(static_cast<double>(k)));
     while (picked.size() < k) {
-      const auto candidates = detail::DrawNew(picked.empty() ? 1 : tries, costs, picked, random);
+      const auto candidates = picked.empty()
+                                  ? detail::DrawNew(1, detail::WeightsOf(batch), picked, random)
+                                  : detail::DrawNew(tries, costs, picked, random);
       const auto models = batch.OfEach(candidates);
       const Table<double> table = batch.Distances(ListOf(models));
       const auto costWith = [&](std::size_t i, std::size_t c) {
-        return std::min(costs[i], batch.Cost(table(i, c)));
+        return std::min(costs[i], batch.Cost(i, table(i, c)));
       };
       std::size_t best = 0;
       double least = kInfinity;

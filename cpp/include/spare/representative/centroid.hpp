@@ -96,6 +96,13 @@ class Centroid : public detail::VectorModel<Centroid<Dissimilarity>> {
       model.Average();
     }
 
+    void FitWeighted(Centroid& model, Indices members, const std::vector<double>& weights) const {
+      model.StartAtWeightedMean(*rows_, members, weights);
+      auto& [mean, sums] = model.parts_;
+      for (std::size_t d = 0; d < mean.size(); ++d)
+        sums[d] = mean[d] * static_cast<double>(members.size());
+    }
+
     detail::Probe Against(const SampleList<Centroid>& models) const {
       return {probes_.From(Prepare(models.Map(&PointOf))), detail::AllIndices(models.size())};
     }

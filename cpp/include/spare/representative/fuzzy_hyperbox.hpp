@@ -48,6 +48,12 @@ class FuzzyHyperbox : public detail::PanelModel<FuzzyHyperbox> {
  private:
   friend PanelModel;
 
+  /// A box holds its samples, whatever they weigh.
+  void FitWeighted(const detail::VectorRows& rows, Indices members,
+                   Span<const double> /*weights*/) {
+    for (const std::size_t i : members) Update(Span<const double>(rows[i], rows.Dimension()));
+  }
+
   void UpdateMany(const double* x, std::size_t count) {
     count_ += count;
     detail::Dispatch([&](auto lanes) SPARE_KERNEL {

@@ -57,6 +57,20 @@ class Mahalanobis : public detail::PanelModel<Mahalanobis> {
  private:
   friend PanelModel;
 
+  void FitWeighted(const detail::VectorRows& rows, Indices members, Span<const double> weights) {
+    const double total = StartAtWeightedMean(rows, members, weights);
+    auto& [mean, factor] = parts_;
+    for (std::size_t d = 0; d < dimension_; ++d) factor[d * dimension_ + d] = std::sqrt(lambda_);
+    std::vector<double> gap(dimension_);
+    for (std::size_t i = 0; i < members.size(); ++i, Checkpoint()) {
+      for (std::size_t d = 0; d < dimension_; ++d)
+        gap[d] = (rows[members[i]][d] - mean[d]) * std::sqrt(weights[i]);
+      detail::AbsorbRow(factor, gap);
+    }
+    // Distances are scaled by the count, where the total weight belongs.
+    for (double& value : factor) value *= std::sqrt(static_cast<double>(count_) / total);
+  }
+
   /// With g the gaps of k samples from the mean of n, and s their sum, the scatter grows by that
   /// of g - s·(1 - sqrt(n / (n + k))) / k around zero.
   void UpdateMany(double* x, std::size_t count) {

@@ -84,9 +84,7 @@ class MinSod {
    public:
     Batch(const MinSod& prototype, const SampleList<T>& samples)
         : agent_(prototype.agent_),
-          samples_(samples.template Derive<Sample>([&](const auto& add) {
-            for (std::size_t i = 0; i < samples.size(); ++i) add(samples[i]);
-          })),
+          samples_(detail::Converted<Sample>(samples)),
           probes_(PrepareDiss(agent_, samples_)) {}
 
     void Feed(MinSod& model, Indices members) const {
@@ -109,6 +107,32 @@ class MinSod {
         });
         Checkpoint();
       }
+    }
+
+    /// Fills the cache with candidates, and takes the one with the least weighted sum over all the
+    /// members. If they do not all fit, it draws again, favouring heavy members near the best so
+    /// far, until that brings no gain.
+    void FitWeighted(MinSod& model, Indices members, const std::vector<double>& weights) const {
+      Random random(model.cache_.Seed());
+      std::vector<std::size_t> order = detail::AllIndices(members.size());
+      std::vector<std::size_t> candidates(std::min(model.M(), members.size()));
+      std::vector<double> keys(members.size());
+      Table<double> table(members.size(), candidates.size(), 1);
+      std::size_t best = 0;
+      for (bool first = true; first || (best > 0 && candidates.size() < members.size());) {
+        for (std::size_t i = 0; i < keys.size(); ++i)
+          keys[i] = table(i, best) * (1 - random.Uniform()) / weights[i];
+        if (!first) keys[order[best]] = -1;
+        std::stable_sort(order.begin(), order.end(),
+                         [&](std::size_t a, std::size_t b) { return keys[a] < keys[b]; });
+        for (std::size_t c = 0; c < candidates.size(); ++c) candidates[c] = members[order[c]];
+        FillMatrix(Within(), members, candidates, table.values.data());
+        best = detail::CheapestColumn(table, weights, model.power_);
+        first = false;
+      }
+      if (model.GetCount() > 0) detail::Fail("MinSod: weights need an empty model");
+      Feed(model, candidates);
+      model.cache_.Elect(best, members.size());
     }
 
     template <class Model>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -19,13 +20,7 @@ class Rlse : public detail::PanelModel<Rlse> {
 
   template <class T, class = detail::IfVectors<T>>
   void Update(const T& sample) {
-    std::vector<double>& row = Read(sample);
-    std::vector<double>& factor = parts_[1];
-    const std::size_t width = row.size() + 1;
-    if (Admit(row.size()))
-      for (std::size_t d = 0; d < dimension_; ++d) factor[d * width + d] = 1e-3;
-    row.insert(row.end() - 1, 1);
-    detail::AbsorbRow(factor, row);
+    Absorb(Read(sample), 1);
     Solve();
   }
 
@@ -38,6 +33,23 @@ class Rlse : public detail::PanelModel<Rlse> {
  private:
   friend PanelModel;
 
+  /// Adds an equation, and uses up `row`.
+  void Absorb(std::vector<double>& row, double weight) {
+    std::vector<double>& factor = parts_[1];
+    const std::size_t width = row.size() + 1;
+    if (Admit(row.size()))
+      for (std::size_t d = 0; d < dimension_; ++d) factor[d * width + d] = 1e-3;
+    row.insert(row.end() - 1, 1);
+    for (double& value : row) value *= std::sqrt(weight);
+    detail::AbsorbRow(factor, row);
+  }
+
+  void FitWeighted(const detail::VectorRows& rows, Indices members, Span<const double> weights) {
+    for (std::size_t i = 0; i < members.size(); ++i, Checkpoint())
+      Absorb(Read(Span<const double>(rows[members[i]], rows.Dimension())), weights[i]);
+    Solve();
+  }
+
   void UpdateMany(double* x, std::size_t count) {
     double* ones = x + (dimension_ - 1) * count;
     std::copy_n(ones, count, ones + count);
@@ -47,16 +59,7 @@ class Rlse : public detail::PanelModel<Rlse> {
     Solve();
   }
 
-  void Solve() {
-    auto& [plane, factor] = parts_;
-    for (std::size_t i = dimension_; i-- > 0;) {
-      const double* line = &factor[i * (dimension_ + 1)];
-      // From the right, so that only the last term waits for the previous row.
-      double rest = line[dimension_];
-      for (std::size_t j = dimension_; --j > i;) rest -= line[j] * plane[j];
-      plane[i] = rest / line[i];
-    }
-  }
+  void Solve() { detail::SolveAugmented(parts_[1], parts_[0]); }
 
   template <class P, bool Fused>
   SPARE_INLINE P Measure(const double* x, double* /*room*/) const {

@@ -36,6 +36,9 @@ class Rlrpa {
   /// Newest first.
   SPARE_ACCESSOR(GetReceptors, receptors_)
 
+  /// How many samples would have founded a receptor but for `Q()`.
+  std::size_t GetRefusedCount() const { return refused_; }
+
   template <class Sample>
   void Learn(const Sample& sample) {
     Learn(&sample, &sample + 1);
@@ -46,10 +49,10 @@ class Rlrpa {
   void Learn(It first, It last) {
     const detail::RepresentativeBatch batch(prototype_, ListOf(first, last));
     const detail::Progress progress(batch.All().size());
-    detail::NearestModelIndex model_index(batch);
+    detail::NearestModelIndex index(batch);
     std::vector<Receptor*> listed;
     const auto list = [&] {
-      model_index.List(Models());
+      index.List(Models());
       listed.clear();
       for (Receptor& receptor : receptors_) listed.push_back(&receptor);
     };
@@ -65,14 +68,16 @@ class Rlrpa {
         found(i);
         continue;
       }
-      const Neighbour nearest = model_index.Nearest(i);
+      const Neighbour nearest = index.Nearest(i);
       if (nearest.distance <= theta_) {
         auto& [strength, model] = *listed[nearest.index];
         batch.Feed(model, batch.One(i));
-        model_index.Changed(nearest.index);
+        index.Changed(nearest.index);
         strength += alpha_ * (1 - strength);
       } else if (receptors_.size() < most_) {
         found(i);
+      } else {
+        ++refused_;
       }
       bool deaths = false;
       for (Receptor* receptor : listed) deaths |= (receptor->first *= kept) < epsilon;
@@ -122,6 +127,7 @@ class Rlrpa {
   NaturalParameter most_{"Q", 100, 1};
   Representative prototype_;
   std::list<Receptor> receptors_;
+  std::size_t refused_ = 0;
 };
 
 }  // namespace spare

@@ -9,6 +9,30 @@
 
 namespace spare::detail {
 
+template <class Out>
+void WriteLabels(const std::vector<std::size_t>& labels, Out out) {
+  using Written = typename std::iterator_traits<Out>::value_type;
+  for (const std::size_t label : labels)
+    *out++ = static_cast<std::conditional_t<std::is_void_v<Written>, std::size_t, Written>>(label);
+}
+
+/// The samples that take part in a weighted clustering: those whose weight is above 0.
+struct PositiveWeights {
+  std::vector<std::size_t> positions;
+  std::vector<double> weights;
+
+  template <class It>
+  PositiveWeights(It weight, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i, ++weight) {
+      const auto value = static_cast<double>(*weight);
+      if (!(value >= 0 && value < kInfinity))
+        Fail("Sample ", i, " has the weight ", value, ", but weights are finite and at least 0");
+      if (value > 0) positions.push_back(i), weights.push_back(value);
+    }
+    if (positions.empty()) Fail("There are no samples with a weight above zero to cluster");
+  }
+};
+
 /// What the clustering algorithms share. `Derived::Cluster(batch)` sets the models, and returns
 /// a label per sample.
 template <class Derived, class Representative>
@@ -30,11 +54,8 @@ class Clusterer {
   void Process(It first, It last, Out labels) {
     const auto samples = ListOf(first, last);
     if (samples.empty()) Fail("There are no samples to cluster");
-    using Written = typename std::iterator_traits<Out>::value_type;
-    for (const LabelType label :
-         static_cast<Derived&>(*this).Cluster(RepresentativeBatch(prototype_, samples)))
-      *labels++ =
-          static_cast<std::conditional_t<std::is_void_v<Written>, LabelType, Written>>(label);
+    WriteLabels(static_cast<Derived&>(*this).Cluster(RepresentativeBatch(prototype_, samples)),
+                labels);
   }
 
  private:

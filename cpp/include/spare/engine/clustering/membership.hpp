@@ -22,8 +22,8 @@ struct Membership {
   double cost = 0;
   std::uint64_t hash = 0;
 
-  template <class RepresentativeBatch, class Rep>
-  void Assign(const RepresentativeBatch& batch, const std::vector<Rep>& models) {
+  template <class Batch, class Rep>
+  void Assign(const Batch& batch, const std::vector<Rep>& models) {
     nearest = batch.Nearest(ListOf(models), batch.All()).values;
     others.clear();
     Count(batch, models.size());
@@ -31,8 +31,8 @@ struct Membership {
 
   /// `Assign` for models that have moved by `shifts` under a metric: it measures only the samples
   /// that the triangle inequality leaves in doubt (Hamerly, 2010).
-  template <class RepresentativeBatch, class Rep>
-  void Follow(const RepresentativeBatch& batch, const std::vector<Rep>& models,
+  template <class Batch, class Rep>
+  void Follow(const Batch& batch, const std::vector<Rep>& models,
               const std::vector<double>& shifts) {
     constexpr double kSlack = 1 + 1e-10;
     const auto mover =
@@ -64,15 +64,15 @@ struct Membership {
     if (Empty() > 0) Assign(batch, models);
   }
 
-  template <class RepresentativeBatch>
-  void Count(const RepresentativeBatch& batch, std::size_t clusters) {
+  template <class Batch>
+  void Count(const Batch& batch, std::size_t clusters) {
     sizes.assign(clusters, 0);
     double total = 0;
     std::uint64_t sum = 0;
     std::size_t position = 0;
     for (const Neighbour& sample : nearest) {
       ++sizes[sample.index];
-      total += batch.Cost(sample.distance);
+      total += batch.Cost(position, sample.distance);
       sum += HashOf(position++, sample.index);
     }
     cost = total;
@@ -93,9 +93,21 @@ struct Membership {
   std::size_t Empty() const {
     return static_cast<std::size_t>(std::count(sizes.begin(), sizes.end(), 0));
   }
+  /// More clusters in use win, and then the lower cost.
   bool Beats(const Membership& other) const {
     return std::make_tuple(other.sizes.size() - other.Empty(), cost) <
            std::make_tuple(sizes.size() - Empty(), other.cost);
+  }
+
+  /// The first member of each cluster that is nearest to its model.
+  std::vector<std::size_t> Medoids() const {
+    std::vector<Neighbour> best(sizes.size());
+    for (std::size_t i = 0; i < nearest.size(); ++i)
+      best[nearest[i].index] = std::min(best[nearest[i].index], {nearest[i].distance, i});
+    std::vector<std::size_t> medoids;
+    medoids.reserve(best.size());
+    for (const Neighbour& member : best) medoids.push_back(member.index);
+    return medoids;
   }
 
   /// Gives each empty cluster the sample farthest from its model, while any is at a distance.

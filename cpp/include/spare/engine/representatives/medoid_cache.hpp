@@ -35,6 +35,10 @@ class MedoidCache {
   double Distance(std::size_t i, std::size_t j) const { return distances_[Place(i, j)]; }
   double Powered(std::size_t i, std::size_t j) const { return Powers()[Place(i, j)]; }
   void Seed(std::uint64_t seed) { seed_ = seed; }
+  std::uint64_t Seed() const { return seed_; }
+
+  /// Makes a slot the medoid, as the choice of `count` samples, until the next one is put in.
+  void Elect(std::size_t slot, std::size_t count) { medoid_ = slot, count_ = count; }
 
   /// The slot for the next sample: a new one while there is room. The draw depends only on the
   /// seed and the count, so equal streams give equal models.

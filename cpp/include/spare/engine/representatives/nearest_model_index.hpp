@@ -9,12 +9,13 @@
 
 namespace spare::detail {
 
-/// A batch has `Vectors()`, which may be null, and `PointOf(model)` if a model's dissimilarity is
-/// that of a point under the formula of those vectors.
+/// A batch form whose models are points, such as centroids, has `PointOf(model)` and `Vectors()`:
+/// the prepared samples, or null if their measure is not one of the vectorised formulas.
 template <class Batch>
 using VectorsCall = decltype(Some<Batch>().Vectors());
 
-/// The models of a sequential learner, which meet one sample at a time.
+/// Finds the nearest model to one sample at a time, while the models change between queries.
+/// Models that are points stay packed for the vector kernels.
 template <class Rep, class T>
 class NearestModelIndex {
  public:

@@ -18,6 +18,7 @@ namespace spare::detail {
 ///                               `x + d * P::kLanes`; `room` is as large, and may be `x`
 ///   UpdateMany(x, count)        absorbs the samples whose coordinate d is at `x + d * count`,
 ///                               and may overwrite them and one more coordinate
+///   FitWeighted(rows, members, weights)  makes an empty model that of some weighted rows
 template <class Derived>
 class PanelModel : public VectorModel<Derived> {
  public:
@@ -53,10 +54,15 @@ class PanelModel : public VectorModel<Derived> {
       panel.Reserve((dimension + 1) * width);
       for (std::size_t first = singly; first < members.size(); first += width) {
         const Indices some = members.Slice(first, width);
-        Dispatch([&](auto lanes) SPARE_KERNEL { Lay<Reals<lanes.value>>(some, panel.data()); });
+        Dispatch([&](auto lanes)
+                     SPARE_KERNEL { PackPanel<Reals<lanes.value>>(some, panel.data()); });
         model.UpdateMany(panel.data(), some.size());
         Checkpoint();
       }
+    }
+
+    void FitWeighted(Derived& model, Indices members, const std::vector<double>& weights) const {
+      model.FitWeighted(*rows_, members, weights);
     }
 
     Probe Against(const SampleList<Derived>& models) const {
@@ -73,7 +79,7 @@ class PanelModel : public VectorModel<Derived> {
     }
 
     template <class P>
-    SPARE_INLINE void Lay(Indices samples, double* memory) const {
+    SPARE_INLINE void PackPanel(Indices samples, double* memory) const {
       const auto sample = [&](std::size_t i) { return (*rows_)[samples[i]]; };
       LayPanel<P>(samples.size(), rows_->Dimension(), sample, memory);
     }
@@ -88,7 +94,7 @@ class PanelModel : public VectorModel<Derived> {
         const auto fill = [&](auto width, std::size_t top) SPARE_KERNEL {
           using P = Reals<width.value>;
           const Indices some = block.rows.Slice(top, width);
-          Lay<P>(some, x);
+          PackPanel<P>(some, x);
           for (std::size_t c = 0; c < block.columns.size(); ++c) {
             const Derived& model = models[block.columns[c]];
             double values[width.value];

@@ -4,6 +4,7 @@
 // samples of one list.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <type_traits>
@@ -19,13 +20,15 @@ template <class R, class T>
 using RepresentativeCalls = decltype(std::declval<R&>().Update(Some<T>()),
                                      double(Some<R>().Diss(Some<T>())), Some<R>().GetCount());
 
-/// The dissimilarities of some models: the rows are the samples, and `columns` has the models.
+/// Samples against models. The comparison's rows are the samples, and `columns` lists the positions
+/// among its columns that stand for the models.
 struct Probe {
   Comparison comparison;
   std::vector<std::size_t> columns;
 };
 
-/// A set that only stands for its size: as the columns, it brings the function that fills blocks.
+/// A prepared set with no data of its own. Used as the columns of a comparison, it supplies the
+/// function that fills blocks.
 class DeferredSet final : public PreparedSet {
  public:
   explicit DeferredSet(std::vector<float> work, Filler fill = {})
@@ -39,8 +42,9 @@ class DeferredSet final : public PreparedSet {
   Filler fill_;
 };
 
-/// One call of `Update` or `Diss` per sample. A representative may bring a faster class with
-/// these members as its `Batch<T>`.
+/// The default batch form: one call of `Update` or `Diss` per sample. A representative may supply a
+/// faster class with these members as its `Batch<T>`. That class may also have
+/// `FitWeighted(empty model, members, their weights)`.
 template <class Rep, class T>
 class PlainBatch {
  public:
@@ -114,6 +118,45 @@ template <class Rep>
 using DescendsCall = decltype(Some<Rep>().Descends());
 template <class Rep>
 using ModelDissCall = decltype(double(Some<Rep>().Diss(Some<Rep>())));
+template <class Rep>
+using StartFromCall = decltype(std::declval<Rep&>().StartFrom(Some<Rep>()));
+template <class Rep>
+using FitsOnThreadsCall = decltype(Some<Rep>().FitsOnThreads());
+template <class Batch, class Rep>
+using FitWeightedCall =
+    decltype(Some<Batch>().FitWeighted(std::declval<Rep&>(), Indices{}, std::vector<double>{}));
+template <class Rep, class T>
+using WeightedUpdateCall = decltype(std::declval<Rep&>().Update(Some<T>(), 1.0));
+
+/// A model minimises the sum of its members' dissimilarities to this power.
+template <class Rep>
+double CostPowerOf([[maybe_unused]] const Rep& model) {
+  if constexpr (kCompiles<CostPowerCall, Rep>) return model.CostPower();
+  return 1;
+}
+
+inline double Raised(double distance, double power) {
+  if (power == 1) return distance;
+  return power == 2 ? distance * distance : std::pow(distance, power);
+}
+
+/// The first column with the least sum of powers, under a weight per row.
+inline std::size_t CheapestColumn(const Table<double>& distances, Span<const double> weights,
+                                  double power) {
+  std::vector<double> costs(distances.columns);
+  for (std::size_t i = 0; i < distances.rows; ++i)
+    for (std::size_t c = 0; c < costs.size(); ++c)
+      costs[c] += weights[i] * Raised(distances(i, c), power);
+  return static_cast<std::size_t>(std::min_element(costs.begin(), costs.end()) - costs.begin());
+}
+
+/// The same samples as another type; they are borrowed if they have that type already.
+template <class Sample, class T>
+SampleList<Sample> Converted(const SampleList<T>& samples) {
+  return samples.template Derive<Sample>([&](const auto& add) {
+    for (std::size_t i = 0; i < samples.size(); ++i) add(samples[i]);
+  });
+}
 
 /// Builds models from a list of samples, and compares models with them, on the scope's threads.
 template <class Rep, class T>
@@ -123,19 +166,24 @@ class RepresentativeBatch {
                 "`double Diss(sample) const` and `GetCount() const`.");
 
  public:
-  RepresentativeBatch(const Rep& prototype, const SampleList<T>& samples)
+  /// There are no `weights`, or one above 0 per sample.
+  RepresentativeBatch(const Rep& prototype, const SampleList<T>& samples,
+                      std::vector<double> weights = {})
       : prototype_(prototype),
         samples_(samples),
+        weights_(std::move(weights)),
         all_(AllIndices(samples.size())),
-        batch_(prototype, samples) {
-    if constexpr (kCompiles<CostPowerCall, Rep>) power_ = prototype.CostPower();
-  }
+        batch_(prototype, samples),
+        power_(CostPowerOf(prototype)) {}
 
   const SampleList<T>& Samples() const { return samples_; }
   const auto& Batch() const { return batch_; }
+  bool Weighted() const { return !weights_.empty(); }
+  double Weight(std::size_t sample) const { return Weighted() ? weights_[sample] : 1; }
   Indices All() const { return all_; }
   Indices One(std::size_t sample) const { return All().Slice(sample, 1); }
 
+  /// Updates a model with these samples in order, each counted once whatever its weight.
   void Feed(Rep& model, Indices members) const { batch_.Feed(model, members); }
 
   /// A copy of the prototype that has absorbed these samples in order.
@@ -143,6 +191,32 @@ class RepresentativeBatch {
     Rep model = prototype_;
     Feed(model, members);
     return model;
+  }
+
+  /// A new model of these weighted samples. One that searches for its centre starts at that of
+  /// `previous`.
+  Rep Refit([[maybe_unused]] const Rep& previous, Indices members) const {
+    Rep model = prototype_;
+    if constexpr (kCompiles<StartFromCall, Rep>) model.StartFrom(previous);
+    if (!Weighted()) {
+      Feed(model, members);
+    } else if constexpr (kCompiles<FitWeightedCall, decltype(batch_), Rep>) {
+      std::vector<double> weights;
+      weights.reserve(members.size());
+      for (const std::size_t i : members) weights.push_back(weights_[i]);
+      batch_.FitWeighted(model, members, weights);
+    } else if constexpr (kCompiles<WeightedUpdateCall, Rep, T>) {
+      for (const std::size_t i : members) model.Update(samples_[i], weights_[i]), Checkpoint();
+    } else {
+      Fail("Weights need a representative with `Update(sample, weight)`");
+    }
+    return model;
+  }
+
+  /// Whether fitting one model can keep several threads busy.
+  bool FitsOnThreads() const {
+    if constexpr (kCompiles<FitsOnThreadsCall, Rep>) return prototype_.FitsOnThreads();
+    return false;
   }
 
   /// A model of each of these samples alone.
@@ -166,15 +240,13 @@ class RepresentativeBatch {
     return table;
   }
 
-  /// What the model's fit minimises, per sample. A representative says with `CostPower()` if that
-  /// is not its dissimilarity as it is.
-  double Cost(double distance) const {
-    if (power_ == 1) return distance;
-    return power_ == 2 ? distance * distance : std::pow(distance, power_);
+  /// A sample's share of the sum that a model minimises, at this distance from it.
+  double Cost(std::size_t sample, double distance) const {
+    return Weight(sample) * Raised(distance, power_);
   }
 
-  /// Whether a model is the point of least cost for its samples, under a metric. Then no round of
-  /// k-means raises the cost, and the triangle inequality spares most distances.
+  /// Whether refitting never raises a model's cost, and the measure is a metric. Then k-means
+  /// converges, and the triangle inequality spares it most distances.
   bool Descends() const {
     if constexpr (kCompiles<DescendsCall, Rep>) return prototype_.Descends();
     return false;
@@ -183,9 +255,10 @@ class RepresentativeBatch {
  private:
   Rep prototype_;
   SampleList<T> samples_;
+  std::vector<double> weights_;
   std::vector<std::size_t> all_;
   typename BatchOf<Rep, T>::Type batch_;
-  double power_ = 1;
+  double power_;
 };
 
 /// For each sample between two iterators, its `k` nearest models.

@@ -3,6 +3,8 @@
 // Updates of RᵀR, where R is upper triangular and row-major. Orthogonal steps on R keep the digits
 // that updating an inverse loses.
 
+#include <Eigen/Core>
+#include <Eigen/Jacobi>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -15,21 +17,15 @@ namespace spare::detail {
 /// Sums of squares between this and its inverse lose nothing to overflow or underflow.
 inline constexpr double kMostSquares = 0x1p900;
 
-/// `std::hypot`, which is slow, only where it is needed.
-inline double Hypotenuse(double a, double b) {
-  const double squares = a * a + b * b;
-  return squares > 1 / kMostSquares && squares < kMostSquares ? std::sqrt(squares)
-                                                              : std::hypot(a, b);
-}
-
 /// Adds rowᵀ·row by Givens rotations. R is as wide as `row`, which is used up.
 inline void AbsorbRow(std::vector<double>& factor, std::vector<double>& row) {
   const std::size_t width = row.size();
   for (std::size_t i = 0; i * width < factor.size(); ++i) {
     double* line = &factor[i * width];
-    const double length = Hypotenuse(line[i], row[i]);
-    const double cosine = line[i] / length;
-    const double sine = row[i] / length;
+    Eigen::JacobiRotation<double> rotation;
+    double length = 0;
+    rotation.makeGivens(line[i], row[i], &length);
+    const double cosine = rotation.c(), sine = -rotation.s();
     line[i] = length;
     for (std::size_t j = i + 1; j < width; ++j) {
       const double old = line[j];
@@ -37,6 +33,15 @@ inline void AbsorbRow(std::vector<double>& factor, std::vector<double>& row) {
       row[j] = cosine * row[j] - sine * old;
     }
   }
+}
+
+/// The x with Rx = b, where b is one more column to the right of R.
+inline void SolveAugmented(const std::vector<double>& factor, std::vector<double>& x) {
+  using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  const auto size = static_cast<Eigen::Index>(x.size());
+  const Eigen::Map<const RowMajor> system(factor.data(), size, size + 1);
+  Eigen::Map<Eigen::VectorXd>(x.data(), size) =
+      system.leftCols(size).triangularView<Eigen::Upper>().solve(system.col(size));
 }
 
 /// The dot product of `count` values, a multiple of `kPanelStep`.
@@ -55,6 +60,9 @@ SPARE_INLINE double PanelDot(const double* a, const double* b, std::size_t count
 
 /// Adds XᵀX by a Householder reflection per column. Column j of X is the `count` values at
 /// `x + j * count`, which are used up; `count` is a multiple of `kPanelStep`.
+///
+/// With AVX2 and up to 32 columns, this is at least twice as fast as Eigen's `HouseholderQR` of R
+/// stacked on X.
 inline void AbsorbRows(std::vector<double>& factor, double* x, std::size_t width,
                        std::size_t count) {
   const bool reflected = Dispatch([&](auto lanes) SPARE_KERNEL {
@@ -65,7 +73,7 @@ inline void AbsorbRows(std::vector<double>& factor, double* x, std::size_t width
     for (std::size_t i = 0; i * width < factor.size(); ++i) {
       double* line = &factor[i * width];
       const double* pivot = x + i * count;
-      const double length = Hypotenuse(line[i], std::sqrt(PanelDot<P>(pivot, pivot, count)));
+      const double length = std::hypot(line[i], std::sqrt(PanelDot<P>(pivot, pivot, count)));
       for (std::size_t j = i + 1; j < width; ++j) {
         double* column = x + j * count;
         const double old = line[j];

@@ -58,6 +58,24 @@ class VectorModel {
     return count_++ == 0;
   }
 
+  /// Starts afresh with these rows counted, and their weighted mean as the first array. Returns the
+  /// total weight.
+  double StartAtWeightedMean(const VectorRows& rows, Indices members, Span<const double> weights) {
+    count_ = 0;
+    Admit(rows.Dimension());
+    count_ = members.size();
+    double total = 0;
+    double* mean = parts_[0].data();
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const double* row = rows[members[i]];
+      const double weight = weights[i];
+      for (std::size_t d = 0; d < dimension_; ++d) mean[d] += weight * row[d];
+      total += weight;
+    }
+    for (double& value : parts_[0]) value /= total;
+    return total;
+  }
+
   /// A checked copy of a sample, valid until this thread's next.
   template <class T>
   static std::vector<double>& Read(const T& sample) {
