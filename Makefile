@@ -1,6 +1,7 @@
 # `make demo` and `make test` set up everything they need, in .venv and build.
 PYTHON ?= python3
 BUILD ?= build/tests
+STRICT ?= OFF
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 SITE = $(shell $(BIN)/python -c "import sysconfig; print(sysconfig.get_path('purelib'))")
@@ -17,7 +18,8 @@ demo: .venv/package
 test: test-cpp test-python
 
 test-cpp: .venv/tools
-	$(CONFIGURE) -B $(BUILD) -DSPARE_TESTS=ON -DSPARE_SANITIZE=$(SANITIZE)
+	$(CONFIGURE) -B $(BUILD) -DSPARE_TESTS=ON -DSPARE_SANITIZE=$(SANITIZE) \
+		-DCMAKE_COMPILE_WARNING_AS_ERROR=$(STRICT)
 	$(BIN)/cmake --build $(BUILD)
 	$(BIN)/ctest --test-dir $(BUILD) --output-on-failure -j $(JOBS)
 
@@ -28,7 +30,7 @@ test-install: .venv/test-tools
 	tests/install.sh "$(SITE)"
 
 sanitize:
-	$(MAKE) test-cpp BUILD=build/address SANITIZE=address,undefined
+	$(MAKE) test-cpp BUILD=build/address SANITIZE=address,undefined CXX=clang++
 	$(MAKE) test-cpp BUILD=build/thread SANITIZE=thread
 
 lint: .venv/lint-tools .venv/package

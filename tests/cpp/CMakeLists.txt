@@ -19,7 +19,8 @@ function(spare_test source)
   target_link_libraries(${name} PRIVATE check_main ${ARGN})
   foreach(simd baseline avx2 avx512)
     add_test(NAME ${name}.${simd} COMMAND ${name})
-    set_tests_properties(${name}.${simd} PROPERTIES ENVIRONMENT SPARE_SIMD=${simd} TIMEOUT 300)
+    set_tests_properties(${name}.${simd} PROPERTIES
+      ENVIRONMENT SPARE_SIMD=${simd} SKIP_RETURN_CODE 77 TIMEOUT 300)
   endforeach()
 endfunction()
 

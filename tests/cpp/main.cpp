@@ -1,9 +1,18 @@
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 
 #include "check.hpp"
+#include "spare/engine/simd/dispatch.hpp"
+
+constexpr int kSkipped = 77;
 
 int main() {
+  if (std::getenv("SPARE_SIMD") != nullptr &&
+      spare::detail::SimdCap() > spare::detail::SupportedSimd()) {
+    std::cout << "Skipped: this processor lacks these vector instructions\n";
+    return kSkipped;
+  }
   int failures = 0;
   for (const check::Test* test : check::Test::All()) {
     try {

@@ -1,9 +1,10 @@
-"""Every class of the SPARE paper's Tables 1 to 3 exists, and is tested in both languages."""
+"""Every class of the SPARE paper's Tables 1 to 3 exists, and a test in each language runs it."""
 
 import re
 from pathlib import Path
 
 import pytest
+from write_saved_models import example, outputs
 
 import spare
 
@@ -24,17 +25,27 @@ TABLES = """
 TESTS = Path(__file__).parents[1]
 
 
-def names_in(paths):
-    return {word for path in paths for word in re.findall(r"\w+", path.read_text("utf-8"))}
+def code_of(path):
+    """Return a C++ file without its comments, text, includes, and aliases that nothing uses."""
+    code = re.sub(r'//.*|"(?:\\.|[^"\\\n])*"|#include.*|TEST\(\w+\)', "", path.read_text("utf-8"))
+    for declaration, alias in re.findall(r"(using (\w+) =[^;]*;)", code):
+        if len(re.findall(rf"\b{alias}\b", code)) == 1:
+            code = code.replace(declaration, "")
+    return re.sub(r"using [\w:]+;|static_assert\([^;]*;", "", code)
 
 
-IN_CPP = names_in(TESTS.glob("cpp/**/*.cpp"))
-IN_PYTHON = names_in(set(TESTS.glob("python/test_*.py")) - {Path(__file__)})
+# The compiler's warnings about unused variables and functions make sure that this code runs.
+IN_CPP = {word for path in TESTS.glob("cpp/**/*.cpp") for word in re.findall(r"\w+", code_of(path))}
 
 
 @pytest.mark.parametrize("name", TABLES.split())
-def test_the_class_is_tested(name):
+def test_a_cpp_test_uses_the_class(name):
     assert name in IN_CPP
-    if not name.startswith("Dlib"):
-        assert isinstance(getattr(spare, name), type)
-        assert name in IN_PYTHON
+
+
+@pytest.mark.parametrize("name", [n for n in TABLES.split() if not n.startswith("Dlib")])
+def test_the_python_class_runs(name):
+    if "Genetic" in name or name == "DiscreteCode":  # they hold a function: test_search runs them
+        assert name in spare.__all__
+    else:
+        assert outputs(*example(name))

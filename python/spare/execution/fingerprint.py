@@ -11,7 +11,6 @@ lazy import joblib
 
 from .._saved import Saved, form_of
 from .._saved_classes import id_of
-from ..data.samples import is_networkx
 
 _PLAIN = frozenset([type(None), bool, int, float, str, bytes, range])
 
@@ -72,7 +71,7 @@ def _parts(value: Any) -> list[Any]:
         return [value.func, value.args, value.keywords]
     if isinstance(value, type | types.ModuleType):
         return [value.__name__]
-    if is_networkx(value):
+    if hasattr(value, "__networkx_backend__"):
         return [list(value.nodes(data=True)), list(value.edges(data=True))]
     if hasattr(value, "get_params"):
         return _without(value.get_params(deep=False), "n_jobs")

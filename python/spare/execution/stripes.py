@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
-from ..data.samples import Floats, Integers
 from .cluster import Cluster
 from .jobs import ProgressBar, thread_count
+
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
 
 STRIPE_SECONDS = 1.0
 MOST_STRIPE_VALUES = 1 << 22
