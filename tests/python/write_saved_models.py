@@ -1,22 +1,23 @@
-"""Write a version 1 file for each public class that has none in saved_models/.
+"""Write a format 2 file for each public class that has none in saved_models/format2/.
 
 Usage: python tests/python/write_saved_models.py
 
 A file holds a small fitted model, some calls, and what they gave when it was written. Files are
-never overwritten: they show that today's code still reads what earlier code saved.
+never overwritten: they show that today's code still reads what earlier code saved. Those of format
+1, in saved_models/ itself, were written by the first release and cannot be written again.
 """
 
-import contextlib
 import inspect
-import sys
 import warnings
 from pathlib import Path
 
 import numpy as np
+from results import plain
 
 import spare
 
-FOLDER = Path(__file__).parent / "saved_models"
+FORMAT_1 = Path(__file__).parent / "saved_models"
+FORMAT_2 = FORMAT_1 / "format2"
 
 EXEMPT = {
     "Dissimilarity": "abstract",
@@ -72,10 +73,45 @@ BUILDERS = {
     **{name: lambda name=name: spare.Kmeans(3, init=getattr(spare, name)()) for name in SEEDINGS},
 }
 RULES = ["if x is a then z is a", "if y is not b then z is b"]
-CONTAINERS = {"Graph", "GraphSet", "SequenceSet"}
-METHODS = "predict", "transform", "pairwise", "gram", "product", "matrix", "eval", "at", "__call__"
-METHODS += "distances", "decision_function"
+
+# The kind of sample of an example, where `kind_taken` would be wrong.
+KINDS_OF_SAMPLES = {
+    "Barycenter": "sequences",
+    "BsasPartitions": "strings",
+    "Centroid": "vectors",
+    "Differences": "sequences",
+    "EigenSeriation": "graphs",
+    "FillGaps": "sequences",
+    "Index": "vectors",
+    "IntervalQuantiles": "sequences",
+    "ModuleDistance": "numbers",
+    "NormalizeText": "strings",
+    "RandomConvolutions": "sequences",
+    "StandardizeChannels": "sequences",
+    "ZNormalize": "sequences",
+}
+
+# The calls on an example that has none of the `METHODS`, as (method, arguments).
+CALLS = {
+    "FuzzyConsequent": [("eval", [[0.2, 0.7]])],
+    "Gaussian": [("eval", [0.3])],
+    "HyperplaneConsequent": [("eval", [[1, 2], [0.1, 0.5, 0.2]])],
+    "PiecewiseLinear": [("eval", [0.3])],
+    **{name: [("at", [0.3])] for name in ("Choice", "Integer", "Real")},
+    **{
+        name: [("eval", [[0.3, 0.6]])]
+        for name in ("FuzzyAntecedent", "FuzzyRuleBlock", "Mamdani", "Sugeno")
+    },
+    **{name: [("eval", [[0.3, 0.6]])] for name in ("MultiGaussian", "MultiGaussianAntecedent")},
+}
+
+METHODS = "predict", "decision_function", "transform", "pairwise", "gram", "distances", "matrices"
 RESULTS = "labels_", "thetas_"
+CONTAINERS = {
+    "Graph": lambda: samples("graphs")[1],
+    "GraphSet": lambda: samples("graphs"),
+    "SequenceSet": lambda: samples("sequences"),
+}
 
 
 def terms():
@@ -86,7 +122,8 @@ def public_classes():
     return sorted(name for name in spare.__all__ if isinstance(getattr(spare, name), type))
 
 
-def kinds_of_samples():
+def samples(kind):
+    """Return twelve small samples."""
     rng = np.random.default_rng(0)
 
     def graph(order):
@@ -94,78 +131,65 @@ def kinds_of_samples():
         edges = [(i, i + 1) for i in range(order - 1)]
         return spare.Graph(order, edges, vertices, {"w": rng.integers(1, 4, order - 1)})
 
-    yield spare.GraphSet([graph(2 + i % 3) for i in range(12)])
-    yield ["".join(rng.choice(list("abé"), 4)) for _ in range(12)]
-    yield spare.SequenceSet([rng.normal(size=2 + i % 3) for i in range(12)])
-    yield rng.normal(size=(12, 2))
-    yield rng.normal(size=12)
-    yield list(range(12))
-    yield rng.random((12, 2))
+    match kind:
+        case "graphs":
+            return spare.GraphSet([graph(2 + i % 3) for i in range(12)])
+        case "strings" | "values" | "anything":
+            return ["".join(rng.choice(list("abé"), 4)) for _ in range(12)]
+        case "sequences":
+            return spare.SequenceSet([rng.normal(size=9 + i % 3) for i in range(12)])
+        case "labels":
+            return [{"x": rng.normal(), "kind": "CO"[i % 2]} for i in range(12)]
+        case "vectors":
+            return rng.normal(size=(12, 2))
+        case "numbers":
+            return rng.normal(size=12)
+        case "ids":
+            return list(range(12))
+    raise LookupError(kind)
 
 
-def plain(result):
-    """A result as nested lists of numbers and text."""
-    if isinstance(result, spare.Graph):
-        return [plain(result.edges), plain(result.vertex_attrs), plain(result.edge_attrs)]
-    if isinstance(result, dict):
-        return plain(list(result.items()))
-    if hasattr(result, "toarray"):
-        result = result.toarray()
-    if isinstance(result, np.ndarray | np.generic):
-        result = result.tolist()
-    if isinstance(result, str) or not hasattr(result, "__iter__"):
-        return result
-    return [plain(item) for item in result]
+def kind_taken(model):
+    """Return a measure's own kind; graphs for what takes any measure; and otherwise vectors."""
+    if hasattr(model, "_kind"):
+        return model._kind
+    general = "measure", "kernel", "representative", "clustering", "estimator", "matrices"
+    return "graphs" if any(hasattr(model, name) for name in general) else "vectors"
 
 
 def outputs(model, calls):
     return [plain(getattr(model, name)(*given) if name else model) for name, given in calls]
 
 
-def working_calls(model, X):
-    calls = [("__getattribute__", [name]) for name in RESULTS if hasattr(model, name)]
-    for name in METHODS:
-        for given in [X[:4]], [X[0]], [X[0], X[1]], [0.3]:
-            with contextlib.suppress(ValueError, TypeError, AttributeError):
-                outputs(model, [(name, given)])
-                calls.append((name, given))
-                break
-    return calls
-
-
 def example(name):
-    """Fit a class on the first kind of samples that it takes; return it and calls that work."""
-    for X in kinds_of_samples():
-        if name in CONTAINERS:
-            if found := [item for item in (X, X[0]) if type(item).__name__ == name]:
-                return found[0], [("", [])]
-            continue
-        with contextlib.suppress(ValueError, TypeError), warnings.catch_warnings(action="ignore"):
-            model = BUILDERS.get(name, getattr(spare, name))()
-            if hasattr(model, "random_state"):
-                model.random_state = 0
-            if hasattr(model, "fit"):
-                supervised = "y" in inspect.signature(model.fit).parameters
-                model.fit(*[X, np.arange(12) % 3][: 1 + supervised])
-            if calls := working_calls(model, X):
-                return model, calls
-    return None
+    """Return a small object of a class, fitted if it can be, and calls that use it."""
+    if name in CONTAINERS:
+        return CONTAINERS[name](), [("", [])]
+    model = BUILDERS.get(name, getattr(spare, name))()
+    X = samples(KINDS_OF_SAMPLES.get(name) or kind_taken(model))
+    if hasattr(model, "random_state"):
+        model.random_state = 0
+    if hasattr(model, "fit"):
+        supervised = "y" in inspect.signature(model.fit).parameters
+        with warnings.catch_warnings(action="ignore"):
+            model.fit(*[X, np.arange(12) % 3][: 1 + supervised])
+    calls = [(method, [X[:4]]) for method in METHODS if callable(getattr(model, method, None))]
+    calls += [("product", [X[0], X[1]])] * isinstance(model, spare.TensorProduct)
+    calls += [("__getattribute__", [result]) for result in RESULTS if hasattr(model, result)]
+    calls += CALLS.get(name, [])
+    if not calls:
+        raise LookupError(f"Nothing uses the example of {name}: add it to CALLS")
+    return model, calls
 
 
 def main():
-    FOLDER.mkdir(exist_ok=True)
-    failed = []
+    FORMAT_2.mkdir(exist_ok=True)
     for name in public_classes():
-        path = FOLDER / f"{name}.spare"
-        if name in EXEMPT or path.exists():
-            continue
-        if found := example(name):
-            spare.save({"model": found[0], "calls": found[1], "outputs": outputs(*found)}, path)
-            print(f"{path.name}: {', '.join(method for method, _ in found[1])}")
-        else:
-            failed.append(name)
-    if failed:
-        sys.exit(f"No example works for {', '.join(failed)}: add each to BUILDERS")
+        path = FORMAT_2 / f"{name}.spare"
+        if name not in EXEMPT and not path.exists():
+            model, calls = example(name)
+            spare.save({"model": model, "calls": calls, "outputs": outputs(model, calls)}, path)
+            print(f"{path.name}: {', '.join(method for method, _ in calls)}")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ lazy from .format1.pickles import read_pickle
 FORMAT_VERSION = 2
 
 _STATE, _ARRAYS = "spare.json", "arrays.bin"
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:

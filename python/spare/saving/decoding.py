@@ -1,7 +1,6 @@
 """Rebuilds what `Encoder` wrote. Only the constructors of listed classes are called."""
 
 import math
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,7 @@ from .._saved import FORM_KEYS, Fields, Saved, blank
 from .._saved_classes import class_of
 from .encoding import PLAIN, PLAIN_KINDS
 from .sklearn_objects import restore_sklearn, sklearn_class
-
-_GENERATORS = ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
+from .values import KINDS
 
 
 class Decoder:
@@ -29,27 +27,15 @@ class Decoder:
         if type(form) is not dict:
             return form
         ((kind, content),) = form.items()
+        if kind in KINDS:
+            return KINDS[kind].read(self.decode(content))
         match kind:
-            case "tuple":
-                return tuple(self.decode(content))
-            case "set":
-                return set(self.decode(content))
-            case "frozenset":
-                return frozenset(self.decode(content))
             case "dict":
                 return dict(zip(*self.decode(content), strict=True))
-            case "bytes":
-                return bytes.fromhex(content)
-            case "range":
-                return range(*content)
-            case "path":
-                return Path(content)
             case "dtype":
                 return self._dtype(content)
             case "scalar":
                 return self._array(*content)[()]
-            case "random_state" | "generator":
-                return _random(self.decode(content), legacy=kind == "random_state")
             case "same":
                 return self._seen[content]
             case "array":
@@ -63,6 +49,8 @@ class Decoder:
         return {name: self.decode(form) for name, form in forms.items()}
 
     def _dtype(self, form: Any) -> Any:
+        if type(form) is dict and "fields" in form:
+            return np.dtype([(name, self._dtype(own)) for name, own in form["fields"]])
         if type(form) is dict:
             return np.dtypes.StringDType(**self._fields(form["strings"]))
         dtype = np.dtype(str(form))
@@ -72,6 +60,12 @@ class Decoder:
 
     def _array(self, form: Any, shape: list[int], content: Any, order: Any) -> Any:
         dtype = self._dtype(form)
+        if dtype.names:
+            columns = [self._array(*column) for column in content]
+            expected = [(dtype[name], shape) for name in dtype.names]
+            if [(column.dtype, list(column.shape)) for column in columns] != expected:
+                raise ValueError("an array does not match its fields")
+            return np.asarray(np.rec.fromarrays(columns, dtype)).view(dtype)
         if dtype.kind not in PLAIN_KINDS:
             values = np.fromiter(self.decode(content), object, len(content))
             return values.astype(dtype, copy=False).reshape(shape)
@@ -99,13 +93,3 @@ class Decoder:
         else:
             self._seen[place] = restore_sklearn(cls, params | state)
         return self._seen[place]
-
-
-def _random(state: Fields, legacy: bool) -> Any:
-    bits = getattr(np.random, _GENERATORS[_GENERATORS.index(state["bit_generator"])])()
-    if not legacy:
-        bits.state = state
-        return np.random.Generator(bits)
-    random = np.random.RandomState(bits)
-    random.set_state(state)
-    return random

@@ -1,7 +1,5 @@
 """Objects as JSON and one run of array bytes. No function is stored."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +8,7 @@ from .._saved import EXTRA, Fields, Saved, form_of
 from .._saved_classes import id_of
 from ..data.layouts import Steps
 from .sklearn_objects import sklearn_form
+from .values import KINDS, kind_named
 
 PLAIN = frozenset([type(None), bool, int, float, str])
 PLAIN_KINDS = "biufcSUmM"
@@ -38,26 +37,14 @@ class Encoder:
             return value
         if kind is list:
             return self._items(value)
-        if kind is tuple:
-            return {"tuple": self._items(value)}
-        if kind in (set, frozenset):
-            return {kind.__name__: self._items(sorted(value, key=repr))}
         if kind is dict:
             return {"dict": [self._items(value), list(self._fields(value).values())]}
+        if name := kind_named(kind):
+            return {name: self.encode(KINDS[name].write(value))}
         if isinstance(value, np.generic):
             return {"scalar": self._array(np.asarray(value))}
-        if kind is bytes:
-            return {"bytes": value.hex()}
-        if kind is range:
-            return {"range": [value.start, value.stop, value.step]}
-        if isinstance(value, Path):
-            return {"path": os.fspath(value)}
         if isinstance(value, np.dtype):
             return {"dtype": self._dtype(value)}
-        if kind is np.random.RandomState:
-            return {"random_state": self.encode(value.get_state(legacy=False))}
-        if kind is np.random.Generator:
-            return {"generator": self.encode(value.bit_generator.state)}
         if id(value) in self._seen:
             return {"same": self._seen[id(value)][0]}
         self._seen[id(value)] = len(self._seen), value  # held, so that its id is not reused
@@ -85,12 +72,16 @@ class Encoder:
         if dtype.kind == "T":
             missing = {"na_object": dtype.na_object} if hasattr(dtype, "na_object") else {}
             return {"strings": self._fields({"coerce": dtype.coerce} | missing)}
+        if dtype.names:
+            return {"fields": [[name, self._dtype(dtype[name])] for name in dtype.names]}
         if dtype.kind not in PLAIN_KINDS + "O":
             raise NotSavable(f"an array of {dtype}")
         return "O" if dtype.kind == "O" else dtype.str
 
     def _array(self, array: Any) -> list[Any]:
         dtype = self._dtype(array.dtype)
+        if names := array.dtype.names:
+            return [dtype, array.shape, [self._array(array[name]) for name in names], "C"]
         if array.dtype.kind not in PLAIN_KINDS:
             return [dtype, array.shape, self._items(array.ravel().tolist()), "C"]
         order = "F" if array.flags.f_contiguous and not array.flags.c_contiguous else "C"

@@ -7,7 +7,7 @@ from typing import Any
 from .._saved import Fields, metadata_requests, request_metadata
 from .._saved_classes import UnknownClass
 
-_MODULES = {
+SKLEARN = {
     f"sklearn.{name}": f"sklearn.{module}"
     for module, names in {
         "decomposition": "PCA",
@@ -28,16 +28,16 @@ _MODULES = {
 
 def sklearn_class(name: str) -> Any:
     """Return the class that has an id."""
-    if name not in _MODULES:
+    if name not in SKLEARN:
         raise UnknownClass(name)
-    return getattr(importlib.import_module(_MODULES[name]), name.removeprefix("sklearn."))
+    return getattr(importlib.import_module(SKLEARN[name]), name.removeprefix("sklearn."))
 
 
 def sklearn_form(value: Any) -> Fields | None:
     """Return the saved form of an object, or None if its class is not listed."""
     cls = type(value)
     name = f"sklearn.{cls.__name__}"
-    ours = name in _MODULES and cls.__module__.startswith("sklearn.")
+    ours = name in SKLEARN and cls.__module__.startswith("sklearn.")
     if not ours or sklearn_class(name) is not cls:
         return None
     state = dict(value.__getstate__() or {})
