@@ -1,4 +1,4 @@
-// Graphs as matrices, as sequences and as subtree counts.
+// Graphs as matrices and as sequences.
 
 #include <algorithm>
 #include <cstdint>
@@ -11,16 +11,25 @@
 #include "spare/graph/matrix/laplacian.hpp"
 #include "spare/graph/matrix/transition.hpp"
 #include "spare/graph/seriation/eigen_seriation.hpp"
-#include "spare/graph/similarity/weisfeiler_lehman.hpp"
 
 namespace spare::bindings {
 namespace {
 
-/// A graph whose edge labels are rows of `Vectors`.
+/// A graph whose edge labels, if a representation reads them, are rows of `Vectors`.
 struct WeightedGraph : GraphView {
+  const Vectors* weights;
+
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): templates see this type.
   Span<const double> EdgeLabel(std::size_t e) const {
-    return ViewAs<Vectors>{}(GraphView::EdgeLabel(e));
+    if (weights == nullptr) detail::Fail("The edges have no weights");
+    return (*weights)[firstEdge.index + e];
+  }
+};
+
+/// Lets one instantiation serve with weights and, if the edges have no labels, without.
+struct WeightIfAny {
+  static double Of(const WeightedGraph& graph, std::size_t edge) {
+    return graph.weights == nullptr ? 1 : detail::ScalarWeight::Of(graph, edge);
   }
 };
 
@@ -60,7 +69,8 @@ void ForEachGraph(const Graphs& graphs, const Job& job,
     const detail::Progress progress(graphs.Size());
     detail::ParallelFor(graphs.Size(), [&](std::size_t g) {
       try {
-        task(g, {graphs[g]});
+        const GraphView graph = graphs[g];
+        task(g, {graph, dynamic_cast<const Vectors*>(graph.firstEdge.set)});
       } catch (const SpareLogicError& error) {
         detail::Fail("Sample ", g, ": ", error.what());
       }
@@ -101,38 +111,13 @@ py::array_t<std::int64_t> Walks(const Representation& representation, const Data
   return positions;
 }
 
-/// Labels come as rows of `Vectors`, with a code per attribute.
-using Subtrees = WeisfeilerLehman<ViewAs<Vectors>, ViewAs<Vectors>>;
-
-/// The arguments of SciPy's `coo_array`.
-py::tuple Features(const Subtrees& kernel, const Dataset& graphs, const Dataset& reference,
-                   const Job& job) {
-  std::vector<std::size_t> rows, columns;
-  std::vector<double> values;
-  const std::size_t width = job.Run([&] {
-    const auto prepare = [&](const Dataset& set) {
-      return kernel.PrepareSim(SamplesOf(set).Map(ViewAs<Graphs>{}));
-    };
-    const auto counts = prepare(graphs);
-    return counts->ForEachFeature(*(&graphs == &reference ? counts : prepare(reference)),
-                                  [&](std::size_t row, std::size_t column, double value) {
-                                    rows.push_back(row);
-                                    columns.push_back(column);
-                                    values.push_back(value);
-                                  });
-  });
-  const auto places = py::make_tuple(ToArray<std::int64_t>(rows), ToArray<std::int64_t>(columns));
-  return py::make_tuple(py::make_tuple(ToArray<double>(values), places),
-                        py::make_tuple(graphs.Size(), width));
-}
-
 const Family kFamily([](py::module_& module) {
   py::class_<Representation>(module, "Representation")
       .def("matrices", &Matrices)
       .def("walks", &Walks);
-  BindRepresentation<Adjacency>(module, "adjacency");
-  BindRepresentation<Laplacian>(module, "laplacian");
-  BindRepresentation<NormalizedLaplacian>(module, "normalized_laplacian");
+  BindRepresentation<detail::AdjacencyMatrix<WeightIfAny>>(module, "adjacency");
+  BindRepresentation<detail::LaplacianMatrix<WeightIfAny, false>>(module, "laplacian");
+  BindRepresentation<detail::LaplacianMatrix<WeightIfAny, true>>(module, "normalized_laplacian");
   BindRepresentation<Transition>(module, "transition");
   BindRepresentation<SymTransition>(module, "sym_transition");
   BindRepresentation<WTransition>(module, "w_transition");
@@ -142,19 +127,6 @@ const Family kFamily([](py::module_& module) {
     heat.T() = time;
     return Representation::Of(heat, vectors);
   });
-  py::class_<Subtrees>(module, "WeisfeilerLehman")
-      .def(py::init([](double iterations, bool normalize) {
-        Subtrees kernel;
-        kernel.Iterations() = iterations;
-        kernel.Normalize() = normalize ? "On" : "Off";
-        return kernel;
-      }))
-      .def("erased",
-           [](const Subtrees& kernel, bool asDissimilarity) {
-             return asDissimilarity ? Measure::OfDiss(kernel, ViewAs<Graphs>{})
-                                    : Measure::OfSim(kernel, ViewAs<Graphs>{});
-           })
-      .def("features", &Features);
 });
 
 }  // namespace

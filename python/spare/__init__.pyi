@@ -88,10 +88,12 @@ from .measures.kernels import GTSKernel as GTSKernel
 from .measures.kernels import LaplacianKernel as LaplacianKernel
 from .measures.kernels import RationalQuadraticKernel as RationalQuadraticKernel
 from .measures.kernels import RBFKernel as RBFKernel
+from .measures.path_kernels import ShortestPathKernel as ShortestPathKernel
 from .measures.sequences import CBMF as CBMF
 from .measures.sequences import Dtw as Dtw
 from .measures.strings import Hamming as Hamming
 from .measures.strings import Levenshtein as Levenshtein
+from .measures.sum_kernel import SumKernel as SumKernel
 from .measures.values import Constant as Constant
 from .measures.values import Delta as Delta
 from .measures.values import DissimilarityMatrix as DissimilarityMatrix
@@ -103,6 +105,7 @@ from .measures.vectors import ModuleDistance as ModuleDistance
 from .measures.vectors import PolynomialKernel as PolynomialKernel
 from .measures.vectors import SquaredEuclidean as SquaredEuclidean
 from .measures.weisfeiler_lehman import WeisfeilerLehman as WeisfeilerLehman
+from .measures.weisfeiler_lehman import WLOptimalAssignment as WLOptimalAssignment
 from .saving.archive import load as load
 from .saving.archive import save as save
 from .search.auto import AutoApprox as AutoApprox

@@ -28,8 +28,8 @@ class MatrixRepresentation(Parameters):
     def _native(self, eigenvectors: int = 0) -> Any:
         return getattr(_core, self._factory)(eigenvectors)
 
-    def _edge_vectors(self, labels: Labels) -> Floats:
-        return np.empty((len(labels), 0))
+    def _edge_vectors(self, labels: Labels) -> Floats | None:
+        return None
 
     def _result_cells(self, orders: Integers) -> int:
         return int(np.dot(orders, orders))
@@ -40,7 +40,8 @@ class MatrixRepresentation(Parameters):
         at_once = min(thread_count(n_jobs), int((graphs.orders > largest // 2).sum()))
         require_memory(largest, largest, TOO_LARGE, itemsize=24 * at_once)
         vertices = _core.records(len(packed.vertex_labels), [])
-        edges = _core.vectors(self._edge_vectors(packed.edge_labels))
+        rows = self._edge_vectors(packed.edge_labels)
+        edges = _core.records(len(packed.edge_labels), []) if rows is None else _core.vectors(rows)
         with Running(type(self).__name__, n_jobs) as job:
             return getattr(native, method)(encode_graphs(graphs, vertices, edges), job)
 
@@ -56,8 +57,23 @@ class MatrixRepresentation(Parameters):
         return self._run("matrices", graphs, n_jobs)
 
 
-class Adjacency(MatrixRepresentation):
-    """A: 1 for each arc, so also for a loop. Labels are ignored.
+class WeightedIfAsked(MatrixRepresentation):
+    """A matrix in which an edge counts 1, unless `weight` names one of its attributes."""
+
+    def __init__(self, weight: str | None = None) -> None:
+        self.weight = weight
+
+    def _edge_vectors(self, labels: Labels) -> Floats | None:
+        return None if self.weight is None else _numbers(labels, "weight", self.weight)
+
+
+class Adjacency(WeightedIfAsked):
+    """A: an entry for each arc, so also for a loop.
+
+    Parameters
+    ----------
+    weight : str, optional
+        The edge attribute with the entries, which may have either sign. By default each is 1.
 
     Examples
     --------
@@ -70,14 +86,20 @@ class Adjacency(MatrixRepresentation):
     _factory = "adjacency"
 
 
-class Laplacian(MatrixRepresentation):
-    """D - A, where D has the row sums of the adjacency matrix A."""
+class Laplacian(WeightedIfAsked):
+    """D - A, where D has the row sums of the adjacency matrix A.
+
+    Parameters
+    ----------
+    weight : str, optional
+        The edge attribute with the entries of A, which must not be negative. By default each is 1.
+    """
 
     _factory = "laplacian"
 
 
-class NormalizedLaplacian(MatrixRepresentation):
-    """D^-½ (D - A) D^-½, with a zero row for a vertex of degree 0."""
+class NormalizedLaplacian(WeightedIfAsked):
+    """D^-½ (D - A) D^-½, with a zero row for degree 0; `weight` is as in `Laplacian`."""
 
     _factory = "normalized_laplacian"
 
@@ -203,7 +225,7 @@ class Eigenvectors(MatrixRepresentation):
     def _native(self, eigenvectors: int = 0) -> Any:
         return self._inner()._native(self._count())
 
-    def _edge_vectors(self, labels: Labels) -> Floats:
+    def _edge_vectors(self, labels: Labels) -> Floats | None:
         return self._inner()._edge_vectors(labels)
 
     def _result_cells(self, orders: Integers) -> int:

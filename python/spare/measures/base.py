@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import numbers
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
@@ -19,6 +20,7 @@ from ..data.schema import Schema
 from ..execution.jobs import Running
 from .catalogue import declare
 from .index import Index, require_apart
+lazy from .sum_kernel import SumKernel, weighted_sum
 
 type Role = Literal["diss", "sim"]
 
@@ -290,6 +292,22 @@ class Similarity(Measure):
         The arguments are those of `Dissimilarity.pairwise`.
         """
         return self._matrix("sim", X, Y, n_jobs, out, client)
+
+    def __add__(self, other: Similarity) -> SumKernel:
+        if not isinstance(other, Similarity):
+            return NotImplemented
+        return weighted_sum((self, 1), (other, 1))
+
+    def __radd__(self, zero: int) -> SumKernel:
+        """Let the built-in `sum` add up kernels."""
+        return weighted_sum((self, 1)) if type(zero) is int and zero == 0 else NotImplemented
+
+    def __mul__(self, weight: float) -> SumKernel:
+        if not isinstance(weight, numbers.Real):
+            return NotImplemented
+        return weighted_sum((self, weight))
+
+    __rmul__ = __mul__
 
 
 @declare("function")

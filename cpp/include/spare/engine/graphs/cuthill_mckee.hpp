@@ -6,7 +6,7 @@
 #include <numeric>
 #include <vector>
 
-#include "spare/graph/graph.hpp"
+#include "spare/engine/graphs/adjacency.hpp"
 
 namespace spare::detail {
 
@@ -19,14 +19,7 @@ class CuthillMcKeeOrder {
   void Place(std::uint32_t order, Span<const Edge> edges, std::vector<std::uint32_t>& places) {
     places.resize(order);
     if (order <= kTooSmallToGain) return std::iota(places.begin(), places.end(), 0U);
-    starts_.assign(std::size_t{order} + 2, 0);
-    for (const auto [from, to] : edges) ++starts_[from + 2], ++starts_[to + 2];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    neighbours_.resize(2 * edges.size());
-    for (const auto [from, to] : edges) {
-      neighbours_[starts_[from + 1]++] = to;
-      neighbours_[starts_[to + 1]++] = from;
-    }
+    graph_ = lists_.Assign(order, false, edges);
     std::fill(places.begin(), places.end(), kUnplaced);
     visited_.clear();
     for (std::uint32_t seed = 0; seed < order; ++seed) {
@@ -52,12 +45,12 @@ class CuthillMcKeeOrder {
     };
     std::size_t next = visited_.size();
     for (visit(seed); next < visited_.size(); ++next)
-      for (std::size_t a = starts_[visited_[next]]; a < starts_[visited_[next] + 1]; ++a)
-        visit(neighbours_[a]);
+      for (const std::uint32_t neighbour : graph_.Neighbours(visited_[next])) visit(neighbour);
   }
 
-  std::vector<std::size_t> starts_;
-  std::vector<std::uint32_t> neighbours_, visited_;
+  AdjacencyLists lists_;
+  AdjacencyView graph_;
+  std::vector<std::uint32_t> visited_;
 };
 
 }  // namespace spare::detail

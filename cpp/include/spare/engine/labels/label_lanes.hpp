@@ -6,6 +6,7 @@
 
 #include "spare/engine/labels/code_table.hpp"
 #include "spare/engine/labels/encoding.hpp"
+#include "spare/engine/labels/squared_gaps.hpp"
 #include "spare/engine/simd/exp.hpp"
 #include "spare/engine/simd/pack.hpp"
 
@@ -114,24 +115,20 @@ class LabelLanes {
     return factors_.data() + (known_.empty() ? i : chosen_[i]) * width_;
   }
 
-  // Both forms subtract before they scale, so a large common offset costs no digits.
-
+  /// Copies the weights and each label to locals, which then stay in registers.
   template <std::size_t W, std::size_t Dimension>
   SPARE_INLINE void ShortExponents(const double* a, std::size_t rows, const double* b,
                                    std::size_t vectors, double* out) const {
-    Reals<W> weights[Dimension];
-    for (std::size_t d = 0; d < Dimension; ++d) weights[d] = Reals<W>::All(kernel_.halvings[d]);
+    double weights[Dimension];
+    for (std::size_t d = 0; d < Dimension; ++d) weights[d] = kernel_.halvings[d];
     for (std::size_t r = 0; r < rows; ++r, a += Dimension) {
-      Reals<W> label[Dimension];
-      for (std::size_t d = 0; d < Dimension; ++d) label[d] = Reals<W>::All(a[d]);
+      double label[Dimension];
+      for (std::size_t d = 0; d < Dimension; ++d) label[d] = a[d];
       for (std::size_t v = 0; v < vectors; ++v, out += W) {
-        Reals<W> sum{};
-        SPARE_UNROLL
-        for (std::size_t d = 0; d < Dimension; ++d) {
-          const auto difference = label[d] - Reals<W>::Load(b + (v * Dimension + d) * W);
-          sum = MulAdd(difference * weights[d], difference, sum);
-        }
-        sum.Store(out);
+        Reals<W> sum[1] = {};
+        AddSquaredGaps<Gaps::kWeighted>({label, 0, 1}, {b + v * Dimension * W, W}, Dimension,
+                                        weights, sum);
+        sum[0].Store(out);
       }
     }
   }
@@ -156,18 +153,8 @@ class LabelLanes {
     const double* weights = kernel_.halvings.data();
     for (std::size_t v = 0; v < vectors; ++v) {
       Reals<W> sums[Rows] = {};
-      for (std::size_t d = 0; d < dimension; ++d, b += W) {
-        const auto column = Reals<W>::Load(b);
-        SPARE_UNROLL
-        for (std::size_t r = 0; r < Rows; ++r) {
-          const auto difference = column - a[r * dimension + d];
-          if constexpr (Uniform) {
-            sums[r] = MulAdd(difference, difference, sums[r]);
-          } else {
-            sums[r] = MulAdd(difference * weights[d], difference, sums[r]);
-          }
-        }
-      }
+      constexpr Gaps kHow = Uniform ? Gaps::kPlain : Gaps::kWeighted;
+      AddSquaredGaps<kHow>({a, dimension, 1}, {b + v * dimension * W, W}, dimension, weights, sums);
       SPARE_UNROLL
       for (std::size_t r = 0; r < Rows; ++r) {
         if constexpr (Uniform) sums[r] = sums[r] * weights[0];

@@ -23,10 +23,10 @@ struct EigenProblem {
   /// The left eigenvectors of D⁻¹W are D^½ times those of D^-½ W D^-½.
   static EigenProblem OfWalk(const ArcWeights& weights) {
     EigenProblem problem;
-    weights.OverRootsOfDegrees().Write(problem.symmetric);
+    const std::vector<double> roots = weights.WriteOverRoots(problem.symmetric);
     problem.scales.resize(problem.symmetric.rows());
     double* scale = problem.scales.data();
-    for (const double degree : weights.Degrees()) *scale++ = degree > 0 ? std::sqrt(degree) : 1;
+    for (const double root : roots) *scale++ = root > 0 ? root : 1;
     return problem;
   }
 

@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "spare/core/parallel.hpp"
 #include "spare/core/parameters.hpp"
+#include "spare/engine/graphs/adjacency.hpp"
 #include "spare/engine/graphs/matrices/arc_weights.hpp"
 #include "spare/engine/simd/pack.hpp"
 
@@ -27,10 +29,15 @@ class HeatMatrix {
   /// Resizes and fills an Eigen matrix.
   template <class G, class Matrix>
   void getMatrix(const G& graph, Matrix& out) const {
-    const detail::ArcWeights arcs(graph);
-    if (graph.Directed() && !arcs.IsSymmetric())
+    if (graph.Directed() && !detail::ArcWeights(graph).IsSymmetric())
       detail::Fail("HeatMatrix needs an undirected graph, or every arc in both directions");
-    out = Heat(arcs.OverRootsOfDegrees()).template cast<typename Matrix::Scalar>();
+    std::vector<Edge> edges;
+    edges.reserve(graph.Size());
+    for (std::size_t e = 0; e < graph.Size(); ++e)
+      if (const Edge edge = graph.EdgeAt(e); !graph.Directed() || edge.from <= edge.to)
+        edges.push_back(edge);
+    detail::AdjacencyLists lists;
+    out = Heat(lists.Assign(graph.Order(), false, edges)).template cast<typename Matrix::Scalar>();
   }
 
  private:
@@ -51,23 +58,35 @@ class HeatMatrix {
     return c;
   }
 
+  /// The entries of S, one for each arc.
+  static std::vector<double> Entries(const detail::AdjacencyView& graph) {
+    std::vector<double> roots(graph.order), entries(graph.ArcCount());
+    for (std::size_t i = 0; i < graph.order; ++i) roots[i] = std::sqrt(graph.OutDegree(i));
+    for (std::size_t i = 0; i < graph.order; ++i)
+      for (std::size_t arc = graph.First(i, detail::kOut); arc < graph.End(i, detail::kLoop); ++arc)
+        entries[arc] = 1 / (roots[i] * roots[graph.neighbours[arc]]);
+    return entries;
+  }
+
   /// next = factor·S·current - next, on `kPanel` columns that are stored by rows.
-  static void Step(const detail::ArcWeights& s, double factor, const double* current,
-                   double* next) {
+  static void Step(const detail::AdjacencyView& lists, const double* entries, double factor,
+                   const double* current, double* next) {
     detail::Dispatch([&](auto lanes) SPARE_KERNEL {
       constexpr std::size_t W = lanes.value;
       using Reals = detail::Reals<W>;
-      for (std::size_t i = 0; i < s.Order(); ++i) {
-        const auto arcs = s.From(i);
+      const detail::AdjacencyView graph = lists;
+      for (std::size_t i = 0; i < graph.order; ++i) {
+        const std::size_t first = graph.First(i, detail::kOut);
+        const std::size_t end = graph.End(i, detail::kLoop);
         Reals sums[kPanel / W];
         SPARE_UNROLL
         for (std::size_t p = 0; p < kPanel / W; ++p)
-          sums[p] = Reals::Load(current + i * kPanel + p * W) * (arcs.empty() ? 1.0 : 0.0);
-        for (const auto& arc : arcs) {
-          const double* const row = current + arc.to * kPanel;
+          sums[p] = Reals::Load(current + i * kPanel + p * W) * (first == end ? 1.0 : 0.0);
+        for (std::size_t arc = first; arc < end; ++arc) {
+          const double* const row = current + graph.neighbours[arc] * kPanel;
           SPARE_UNROLL
           for (std::size_t p = 0; p < kPanel / W; ++p)
-            sums[p] = MulAdd(Reals::Load(row + p * W), Reals::All(arc.weight), sums[p]);
+            sums[p] = MulAdd(Reals::Load(row + p * W), Reals::All(entries[arc]), sums[p]);
         }
         SPARE_UNROLL
         for (std::size_t p = 0; p < kPanel / W; ++p) {
@@ -78,10 +97,11 @@ class HeatMatrix {
     });
   }
 
-  Eigen::MatrixXd Heat(const detail::ArcWeights& s) const {
-    const std::size_t n = s.Order();
+  Eigen::MatrixXd Heat(const detail::AdjacencyView& graph) const {
+    const std::size_t n = graph.order;
+    const std::vector<double> entries = Entries(graph);
     // No eigenvalue above 0 is below 1 / (n·arcs), so the matrix has stopped changing by then.
-    const double settled = 40 * static_cast<double>(n) * static_cast<double>(s.Size());
+    const double settled = 40 * static_cast<double>(n) * static_cast<double>(entries.size());
     const std::vector<double> c = Coefficients(std::min(time_.Value(), settled));
     Eigen::MatrixXd heat(n, n);
     detail::ParallelChunks(n, kPanel, [&](std::size_t first, std::size_t last) {
@@ -91,10 +111,10 @@ class HeatMatrix {
       std::fill_n(current, 2 * n * kPanel, 0.0);
       detail::Pacer pacer;
       for (std::size_t k = c.size(); k-- > 0;) {  // Clenshaw's recurrence
-        Step(s, k > 0 ? 2 : 1, current, next);
+        Step(graph, entries.data(), k > 0 ? 2 : 1, current, next);
         for (std::size_t j = first; j < last; ++j) next[j * kPanel + j - first] += c[k];
         std::swap(current, next);
-        pacer.Worked(n + s.Size());
+        pacer.Worked(n + entries.size());
       }
       for (std::size_t i = first; i < n; ++i)
         for (std::size_t j = first; j < std::min(last, i + 1); ++j)

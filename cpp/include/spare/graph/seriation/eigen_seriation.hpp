@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "spare/engine/graphs/matrices/arc_weights.hpp"
+#include "spare/engine/graphs/adjacency.hpp"
 #include "spare/graph/matrix/eigenvectors.hpp"
 
 namespace spare {
@@ -13,9 +13,10 @@ namespace detail {
 
 /// Walks to the unvisited neighbour of largest φ, or else jumps to the unvisited vertex of
 /// largest φ. Values within 1e-9 of the largest tie, and the lowest index wins.
-inline std::vector<std::size_t> SteepestWalk(const ArcWeights& arcs, const Eigen::VectorXd& phi) {
+inline std::vector<std::size_t> SteepestWalk(const AdjacencyView& graph,
+                                             const Eigen::VectorXd& phi) {
   constexpr double kVisited = -1;
-  const std::size_t n = arcs.Order();
+  const std::size_t n = graph.order;
   if (static_cast<std::size_t>(phi.size()) != n || !phi.allFinite())
     Fail("EigenSeriation: the representation needs a finite first column with a row per vertex");
   std::vector<double> heights(n);
@@ -35,8 +36,8 @@ inline std::vector<std::size_t> SteepestWalk(const ArcWeights& arcs, const Eigen
     heights[next] = kVisited;
     pacer.Worked(n);
     choices.clear();
-    for (const auto& arc : arcs.From(next))
-      if (heights[arc.to] != kVisited) choices.push_back(arc.to);
+    for (const std::size_t neighbour : graph.Neighbours(next))
+      if (heights[neighbour] != kVisited) choices.push_back(neighbour);
   }
   return walk;
 }
@@ -56,14 +57,15 @@ class EigenSeriation {
   /// The vertices in the order of the walk.
   template <class G>
   std::vector<std::size_t> Walk(const G& graph) const {
+    detail::AdjacencyLists lists;
     if constexpr (detail::kIsInstance<Eigenvectors, Representation>) {
-      return detail::SteepestWalk(detail::ArcWeights(graph), representation_.Leading(graph));
+      return detail::SteepestWalk(lists.Assign(graph), representation_.Leading(graph));
     } else {
       Eigen::MatrixXd matrix;
       representation_.getMatrix(graph, matrix);
       Eigen::VectorXd first;
       if (matrix.cols() > 0) first = matrix.col(0);
-      return detail::SteepestWalk(detail::ArcWeights(graph), first);
+      return detail::SteepestWalk(lists.Assign(graph), first);
     }
   }
 

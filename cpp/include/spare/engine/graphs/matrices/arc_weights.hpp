@@ -4,104 +4,144 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "spare/engine/batch/range.hpp"
 #include "spare/graph/graph.hpp"
 
 namespace spare::detail {
 
-/// A square sparse matrix with an entry per arc of a graph, by rows.
+// The ways to weigh an edge.
+
+struct UnitWeight {
+  template <class G>
+  static double Of(const G& /*graph*/, std::size_t /*edge*/) {
+    return 1;
+  }
+};
+
+struct ScalarWeight {
+  template <class G>
+  static double Of(const G& graph, std::size_t edge) {
+    const auto& label = graph.EdgeLabel(edge);
+    if constexpr (kIsNumericRange<EdgeLabelOf<G>>) {
+      if (AsRange(label).size() != 1)
+        Fail("A weighted matrix needs one number per edge, not ", AsRange(label).size(),
+             "; InducedTransition takes vectors");
+      return static_cast<double>(*AsRange(label).begin());
+    } else {
+      static_assert(std::is_convertible_v<EdgeLabelOf<G>, double>,
+                    "A weighted matrix needs edge labels that are numbers.");
+      return static_cast<double>(label);
+    }
+  }
+};
+
+struct NormWeight {
+  template <class G>
+  static double Of(const G& graph, std::size_t edge) {
+    static_assert(kIsNumericRange<EdgeLabelOf<G>>,
+                  "InducedTransition needs edge labels that are vectors of numbers.");
+    const auto& label = graph.EdgeLabel(edge);
+    double norm = 0;
+    for (const auto value : AsRange(label)) norm = std::hypot(norm, static_cast<double>(value));
+    return norm;
+  }
+};
+
+/// A square sparse matrix with an entry per edge of a graph, which an undirected graph mirrors.
 class ArcWeights {
  public:
-  struct Arc {
-    std::uint32_t to;
-    double weight;
-  };
-
-  template <class G>
-  explicit ArcWeights(const G& graph) : ArcWeights(graph, [](std::size_t) { return 1.0; }) {}
-
-  /// `weightOf(edge)` gives an edge's weight.
-  template <class G, class WeightOf>
-  ArcWeights(const G& graph, const WeightOf& weightOf) : starts_(graph.Order() + 2) {
-    ForEachArc(graph, [&](std::size_t from, std::size_t, std::size_t) { ++starts_[from + 2]; });
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    arcs_.resize(starts_.back());
-    ForEachArc(graph, [&](std::size_t from, std::uint32_t to, std::size_t edge) {
-      arcs_[starts_[from + 1]++] = {to, weightOf(edge)};
-    });
-    starts_.pop_back();
-  }
-
-  std::size_t Order() const { return starts_.size() - 1; }
-  std::size_t Size() const { return arcs_.size(); }
-  Span<const Arc> From(std::size_t vertex) const {
-    return {arcs_.data() + starts_[vertex], starts_[vertex + 1] - starts_[vertex]};
+  /// The weights, `Weigh::Of(graph, edge)`, must be finite and not negative.
+  template <class G, class Weigh = UnitWeight>
+  explicit ArcWeights(const G& graph, Weigh /*weigh*/ = {})
+      : order_(graph.Order()), directed_(graph.Directed()), entries_(graph.Size()) {
+    for (std::size_t e = 0; e < entries_.size(); ++e) {
+      const double weight = Weigh::Of(graph, e);
+      if (!(weight >= 0 && weight < kInfinity))
+        Fail("An edge weight must be finite and not negative, but edge ", e, " has ", weight);
+      entries_[e] = {graph.EdgeAt(e), weight};
+    }
   }
 
   /// The row sums.
   std::vector<double> Degrees() const {
-    std::vector<double> degrees(Order());
-    for (std::size_t i = 0; i < Order(); ++i) {
-      for (const Arc& arc : From(i)) degrees[i] += arc.weight;
+    std::vector<double> degrees(order_);
+    ForEach([&](std::size_t i, std::size_t, double weight) { degrees[i] += weight; });
+    for (std::size_t i = 0; i < order_; ++i)
       if (!std::isfinite(degrees[i])) Fail("The edge weights at vertex ", i, " have no finite sum");
-    }
     return degrees;
-  }
-
-  /// D⁻¹W, with a zero row for degree 0.
-  ArcWeights OverDegrees() const {
-    return Divided([degrees = Degrees()](std::size_t i, std::size_t) { return degrees[i]; });
-  }
-
-  /// D^-½ W D^-½, with a zero row and column for degree 0.
-  ArcWeights OverRootsOfDegrees() const {
-    std::vector<double> roots = Degrees();
-    for (double& root : roots) root = std::sqrt(root);
-    return Divided([&](std::size_t i, std::size_t j) { return roots[i] * roots[j]; });
   }
 
   /// Whether each arc has a reverse of the same weight.
   bool IsSymmetric() const {
-    using Entry = std::pair<std::uint64_t, double>;
-    std::vector<Entry> above, below;
-    for (std::uint64_t i = 0; i < Order(); ++i) {
-      for (const auto& [j, weight] : From(i)) {
-        if (weight != 0 && i < j) above.emplace_back(i << 32U | j, weight);
-        if (weight != 0 && i > j) below.emplace_back(std::uint64_t{j} << 32U | i, weight);
-      }
-    }
+    std::vector<std::pair<std::uint64_t, double>> above, below;
+    ForEach([&](std::uint64_t i, std::uint64_t j, double weight) {
+      if (weight != 0 && i < j) above.emplace_back(i << 32U | j, weight);
+      if (weight != 0 && i > j) below.emplace_back(j << 32U | i, weight);
+    });
     std::sort(above.begin(), above.end());
     std::sort(below.begin(), below.end());
     return above == below;
   }
 
-  /// Resizes an Eigen matrix, and fills it with `factor` times this one.
+  // Each of these resizes and fills an Eigen matrix. W is this matrix, and D has its row sums.
+
+  /// factor·W
   template <class Matrix>
   void Write(Matrix& out, double factor = 1) const {
-    const auto order = static_cast<std::ptrdiff_t>(Order());
-    out.setZero(order, order);
-    for (std::ptrdiff_t i = 0; i < order; ++i)
-      for (const Arc& arc : From(static_cast<std::size_t>(i)))
-        out(i, std::ptrdiff_t{arc.to}) += static_cast<typename Matrix::Scalar>(factor * arc.weight);
+    WriteEach(out, [factor](std::size_t, std::size_t, double weight) { return factor * weight; });
+  }
+
+  /// D⁻¹W, with a zero row for degree 0.
+  template <class Matrix>
+  void WriteOverDegrees(Matrix& out) const {
+    WriteEach(out, [degrees = Degrees()](std::size_t i, std::size_t, double weight) {
+      return degrees[i] > 0 ? weight / degrees[i] : 0;
+    });
+  }
+
+  /// factor·D^-½ W D^-½, with a zero row and column for degree 0. Returns the roots of the degrees.
+  template <class Matrix>
+  std::vector<double> WriteOverRoots(Matrix& out, double factor = 1) const {
+    std::vector<double> roots = Degrees();
+    for (double& root : roots) root = std::sqrt(root);
+    WriteEach(out, [&](std::size_t i, std::size_t j, double weight) {
+      const double divisor = roots[i] * roots[j];
+      return divisor > 0 ? factor * weight / divisor : 0;
+    });
+    return roots;
   }
 
  private:
-  template <class Divisor>
-  ArcWeights Divided(const Divisor& divisor) const {
-    ArcWeights result = *this;
-    for (std::size_t i = 0; i < Order(); ++i) {
-      for (std::size_t a = starts_[i]; a < starts_[i + 1]; ++a) {
-        const double by = divisor(i, arcs_[a].to);
-        result.arcs_[a].weight = by > 0 ? arcs_[a].weight / by : 0;
-      }
+  struct Entry {
+    Edge ends;
+    double weight;
+  };
+
+  template <class Visit>
+  void ForEach(const Visit& visit) const {
+    for (const auto [ends, weight] : entries_) {
+      visit(ends.from, ends.to, weight);
+      if (!directed_ && ends.from != ends.to) visit(ends.to, ends.from, weight);
     }
-    return result;
   }
 
-  std::vector<std::size_t> starts_;
-  std::vector<Arc> arcs_;
+  template <class Matrix, class Value>
+  void WriteEach(Matrix& out, const Value& value) const {
+    const auto order = static_cast<std::ptrdiff_t>(order_);
+    out.setZero(order, order);
+    ForEach([&](std::uint32_t i, std::uint32_t j, double weight) {
+      out(std::ptrdiff_t{i}, std::ptrdiff_t{j}) +=
+          static_cast<typename Matrix::Scalar>(value(i, j, weight));
+    });
+  }
+
+  std::size_t order_;
+  bool directed_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace spare::detail

@@ -28,7 +28,7 @@ inline void Orthonormalize(Eigen::MatrixXd& vectors, Eigen::Index first, Eigen::
 /// The eigenvalues of a symmetric matrix, and the eigenvectors of the largest few.
 ///
 /// Eigen finds the eigenvalues of the tridiagonal form. Its solver is not used whole because it
-/// cannot be cancelled, and spends most of its time on eigenvectors that nobody asked for.
+/// cannot be cancelled, and computes all the eigenvectors where a few are wanted.
 class Spectrum {
   using Index = Eigen::Index;
 
@@ -65,15 +65,19 @@ class Spectrum {
   }
 
   /// Orthonormal eigenvectors of the `count` largest eigenvalues, by inverse iteration.
-  Eigen::MatrixXd Vectors(Index count) const {
+  Eigen::MatrixXd Vectors(Index count) const { return Vectors(0, count); }
+
+  /// The same for `count` eigenvalues from number `first` on.
+  Eigen::MatrixXd Vectors(Index first, Index count) const {
+    const auto values = values_.tail(n_ - first);
     Eigen::MatrixXd vectors(n_, count);
     Random random;
     Index close = 0;
     for (Index k = 0; k < count; ++k) {
       // Vectors of eigenvalues that are farther apart come out orthogonal by themselves.
-      while (values_[close] - values_[k] > 1e-2 * norm_) ++close;
+      while (values[close] - values[k] > 1e-2 * norm_) ++close;
       // A shift just off a repeated eigenvalue amplifies all its vectors about equally.
-      const double shift = values_[k] + 1e-13 * norm_;
+      const double shift = values[k] + 1e-13 * norm_;
       for (Index i = 0; i < n_; ++i) vectors(i, k) = random.Uniform() - 0.5;
       for (int pass = 0; pass < 3; ++pass) {
         SolveShifted(shift, vectors.col(k).data());
