@@ -4,14 +4,13 @@ The form is `{"type", "version", "params", "state"}`: a stable id, the version o
 the constructor's arguments, and what the object has learnt since, under stable keys.
 """
 
-import functools
 import inspect
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 lazy import sklearn
 
-from ._saved_classes import class_of, id_of
+from ._saved_classes import class_of, id_of, per_class
 
 type Fields = dict[str, Any]
 
@@ -101,7 +100,7 @@ class Saved:
             vars(self).update(given)
 
 
-@functools.cache
+@per_class
 def _declared(cls: type) -> tuple[dict[str, str], frozenset[str]]:
     """Return the state's attributes by key, and the caches, of a class and its bases."""
     bases = [vars(base) for base in reversed(cls.__mro__) if _is_ours(base)]
@@ -113,7 +112,7 @@ def _is_ours(cls: type) -> bool:
     return cls.__module__.startswith("spare.")
 
 
-@functools.cache
+@per_class
 def listed_base(cls: type) -> tuple[Any, tuple[str, ...] | None]:
     """Return the class, or else its nearest base, that has an id, and that one's parameters."""
     base: Any = next(filter(id_of, cls.__mro__), None)

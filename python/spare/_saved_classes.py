@@ -6,6 +6,7 @@ that it declares. Classes are given as text, so that only those in use are impor
 
 import functools
 import pkgutil
+from collections.abc import Callable
 from typing import Any
 
 # Public classes, whose id is their name in `spare`. One that is renamed moves to `_OTHERS`.
@@ -99,6 +100,11 @@ class UnknownClass(ValueError):
         super().__init__(f"holds a {name!s:.80}, which this version of SPARE does not load")
 
 
+def per_class[T](function: Callable[[type], T]) -> Callable[[type], T]:
+    """Remember a function's result for each class; a bounded cache lets temporary classes go."""
+    return functools.lru_cache(1024)(function)
+
+
 def _measures() -> dict[str, Any]:
     declared = pkgutil.resolve_name("spare.measures.catalogue:declarations")()
     return {f"measure.{name}": declaration.cls for name, declaration in declared.items()}
@@ -113,7 +119,7 @@ def class_of(name: str) -> Any:
     return cls
 
 
-@functools.cache
+@per_class
 def id_of(cls: type) -> str | None:
     """Return the id of exactly this class, or None if it has none."""
     if not cls.__module__.startswith("spare."):

@@ -39,6 +39,9 @@ class Index(Protocol):
     def bind(self, job: _core.Job) -> tuple[_core.Measure, Any, _core.Prepared]:
         """Return the core's measure, its vocabulary, and the prepared samples."""
 
+    def read(self, queries: Any) -> Any:
+        """Return checked queries."""
+
     def require_valid(self) -> None:
         """Raise for a bad parameter or sample."""
 

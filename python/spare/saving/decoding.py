@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._saved import FORM_KEYS, Fields, Saved, blank
+from .._saved import EXTRA, FORM_KEYS, Fields, Saved, blank
 from .._saved_classes import class_of
 from .encoding import PLAIN, PLAIN_KINDS
 from .sklearn_objects import restore_sklearn, sklearn_class
@@ -87,6 +87,8 @@ class Decoder:
         self._seen.append(blank(cls) if issubclass(cls, Saved) else None)
         params, state = self._fields(content["params"]), self._fields(content["state"])
         if issubclass(cls, Saved):
+            if private := [key for key in state.get(EXTRA, ()) if key.startswith("_")]:
+                raise ValueError(f"{name} has no state {private[0]!r}")
             self._seen[place].__setstate__(content | {"params": params, "state": state})
         elif issubclass(cls, tuple):
             self._seen[place] = cls(**params, **state)

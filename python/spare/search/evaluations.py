@@ -35,7 +35,7 @@ class Checkpoint:
 
     def _read(self) -> dict[str, Any]:
         with open(self._path, "rb") as stream, contextlib.suppress(ValueError, RecursionError):
-            match stream.peek(1)[:1] == b"{" and json.load(stream):
+            match json.load(stream) if stream.peek(1).startswith(b"{") else None:
                 case {"search": str(), "seed": int(), "results": dict()} as found:
                     return found
         raise ValueError(

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..._saved import Fields
 from ..._saved_classes import UnknownClass, class_of
 from ..decoding import Decoder
@@ -14,7 +16,8 @@ from .node import Node
 def read_format1(model: Any, buffer: bytes) -> Any:
     """Return the object that a format 1 document describes."""
     decoder = _Decoder(buffer)
-    return migrated(decoder.decode(model), decoder.nodes)
+    tree = decoder.decode(model)
+    return migrated(tree, decoder.nodes, {id(array): array for array in decoder.numeric_arrays()})
 
 
 class _SklearnNode:
@@ -34,6 +37,10 @@ class _Decoder(Decoder):
     def __init__(self, buffer: bytes) -> None:
         super().__init__(buffer)
         self.nodes: list[Node] = []
+
+    def numeric_arrays(self) -> list[Any]:
+        """Return the arrays read that hold no nodes, and so need no copy."""
+        return [seen for seen in self._seen if type(seen) is np.ndarray and seen.dtype != object]
 
     def _other(self, kind: str, content: Any) -> Any:
         if kind not in ("object", "record"):

@@ -18,8 +18,11 @@ _VECTOR_MODELS = {
 }
 
 
-def migrated(tree: Any, nodes: Sequence[Node], memo: dict[int, Any] | None = None) -> Any:
-    """Rewrite a tree's nodes, which are listed outermost first, and return the tree built."""
+def migrated(tree: Any, nodes: Sequence[Node], memo: dict[int, Any]) -> Any:
+    """Rewrite a tree's nodes, which are listed outermost first, and return the tree built.
+
+    `memo` gives, by `id`, what stands for a value in the result, as for `copy.deepcopy`.
+    """
     objects = [node for node in reversed(nodes) if node.name not in PARTS]
     for node in objects:
         _rewrite(node)
