@@ -22,6 +22,9 @@ struct Term {
   void EvalBlock(const double* x, std::size_t count, double* out) const {
     std::visit([&](const auto& held) { held.EvalBlock(x, count, out); }, function);
   }
+  Reals Polyline() const {
+    return std::visit([](const auto& held) { return held.Polyline(); }, function);
+  }
 };
 
 using Antecedent = FuzzyAntecedent<Term>;
@@ -116,8 +119,13 @@ void BindSystems(py::module_& module) {
       .def(py::init(
           [](const Reals& layout, const std::vector<Term>& terms, const std::vector<Reals>& grids) {
             auto stage = WithTerms<Consequent>(layout, terms);
-            for (std::size_t v = 0; v < grids.size(); ++v)
-              stage.SamplingSetup(v, grids[v].at(0), grids[v].at(1), grids[v].at(2));
+            for (std::size_t v = 0; v < grids.size(); ++v) {
+              if (grids[v].size() == 2) {
+                stage.RangeSetup(v, grids[v][0], grids[v][1]);
+              } else {
+                stage.SamplingSetup(v, grids[v].at(0), grids[v].at(1), grids[v].at(2));
+              }
+            }
             return stage;
           }));
   py::class_<HyperplaneConsequent>(module, "HyperplaneConsequent")

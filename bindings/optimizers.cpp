@@ -78,6 +78,11 @@ void BindOptimizer(py::module_& module, const char* name) {
            [](Self& self, const std::vector<Code>& codes, const Job& job) {
              job.Run([&] { self.Initialize(codes.begin(), codes.end()); });
            })
+      .def("ask",
+           [](Self& self, const std::optional<std::vector<Code>>& start) {
+             return start ? self.Ask(start->begin(), start->end()) : self.Ask();
+           })
+      .def("tell", &Self::Tell)
       .def("step_up", [](Self& self, const Job& job) { job.Run([&] { self.StepUp(); }); })
       .def("execute",
            [](Self& self, const Job& job) { return job.Run([&] { return self.Execute(); }); })

@@ -64,6 +64,8 @@ from .learners.knn import MTKnnClass as MTKnnClass
 from .learners.mmnet import MMNet as MMNet
 from .learners.svm import SvmApprox as SvmApprox
 from .learners.svm import SvmClass as SvmClass
+from .learners.trees import TreesApprox as TreesApprox
+from .learners.trees import TreesClass as TreesClass
 from .measures.attributes import Attributes as Attributes
 from .measures.base import Dissimilarity as Dissimilarity
 from .measures.base import Function as Function

@@ -74,12 +74,15 @@ _PUBLIC = (
     "SvmClass",
     "SymTransition",
     "Transition",
+    "TreesApprox",
+    "TreesClass",
     "Ucbc",
     "WTransition",
     "ZNormalize",
 )
 
 _OTHERS = {
+    "Columns": "spare.search.columns:Columns",
     "Edit": "spare.measures.strings:Edit",
     "EditOperation": "spare.data.edit_path:EditOperation",
     "EditPath": "spare.data.edit_path:EditPath",

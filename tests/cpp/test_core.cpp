@@ -156,6 +156,23 @@ TEST(GeneticAlgorithmFindsTheOptimumOnAnyNumberOfThreads) {
         solve(PGeneticAlgorithm<DiscreteCode<int, Total>, 3>{}));
 }
 
+TEST(AskAndTellRepeatTheSteps) {
+  GeneticAlgorithm<RealCode<Total>> stepped, told;
+  CHECK_THROWS(told.Tell({}));
+  for (int generation = 0; generation < 5; ++generation) {
+    generation == 0 ? stepped.Initialize() : stepped.StepUp();
+    const auto codes = told.Ask();
+    CHECK(codes == told.Ask());
+    std::vector<double> fitnesses;
+    fitnesses.reserve(codes.size());
+    for (const auto& code : codes) fitnesses.push_back(told.EnvAgent().Fitness(code));
+    CHECK_THROWS(told.Tell(std::vector<double>(codes.size() + 1)));
+    told.Tell(fitnesses);
+    for (std::size_t rank = 0; rank < 20; ++rank)
+      CHECK(told.GetSolution(rank) == stepped.GetSolution(rank));
+  }
+}
+
 TEST(GeneticAlgorithmRefusesImpossibleSettings) {
   GeneticAlgorithm<DiscreteCode<int, Total>> optimizer;
   optimizer.EnvAgent() = DiscreteCode<int, Total>(2, 0, 1);

@@ -170,6 +170,34 @@ TEST(AMamdaniSystemByHand) {
   CheckSystem(system, {2, 6}, 4.84375);
 }
 
+TEST(AnIntegratedCentroidSeesTermsOfAnyWidth) {
+  FuzzyConsequent<PiecewiseLinear> consequent, loaded;
+  consequent.StructureSetup({2, 1, 2, 0, 1});
+  consequent.Membership(1).NodeSetup({500, 0, 750, 1, 1000, 0});
+  Vector y(1);
+  CHECK_THROWS(consequent.Eval({1, 0}, y));
+  consequent.RangeSetup(0, -10, 1000);
+  for (const double unit : {1.0, 1e-12}) {
+    consequent.Membership(0).NodeSetup({0, 0, 2 * unit, 1, 8 * unit, 0});
+    consequent.Eval({1, 0}, y);
+    CHECK_CLOSE(y[0] / unit, 10.0 / 3);
+  }
+  consequent.Eval({0, 0}, y);
+  CHECK(std::isnan(y[0]));
+
+  // Terms that cross and jump, against sums over a fine grid.
+  consequent.Membership(0).NodeSetup({100, 0, 100, 0.8, 900, -0.1});
+  std::stringstream stream;
+  consequent.Save(stream);
+  loaded.Load(stream);
+  consequent.SamplingSetup(0, -10, 1000, 20'001);
+  const Vector activations{1, 1, 0.2, 0.9, 0.9, 0.1, 0, 0.5, 1e-200, 0, 0.3, 0.3, 0.05, 0.6, 1, 0};
+  Vector exact(8), sampled(8);
+  loaded.EvalRows(activations.data(), 8, exact.data());
+  consequent.EvalRows(activations.data(), 8, sampled.data());
+  for (std::size_t i = 0; i < 8; ++i) CHECK(std::abs(exact[i] - sampled[i]) < 0.05);
+}
+
 TEST(ASugenoSystemByHand) {
   FuzzySystem<MultiGaussianAntecedent, HyperplaneConsequent> system;
   auto& antecedent = system.AntecedentAgent();

@@ -108,6 +108,29 @@ def test_mamdani_approaches_scikit_fuzzy_on_a_fine_grid():
     assert_close(ours(inputs)["y"], simulation.output["y"], 2e-5)
 
 
+@pytest.mark.parametrize("unit", [1, 1e-3, 1e-12])
+def test_a_term_is_never_too_narrow(unit):
+    far = PiecewiseLinear([(500, 0), (750, 1), (1000, 0)])
+    triangle = PiecewiseLinear([(0, 0), (2 * unit, 1), (8 * unit, 0)])
+    for near, centre in (triangle, 10 / 3), (Gaussian(3 * unit, unit), 3):
+        system = Mamdani({"x": TERMS}, {"y": {"a": near, "b": far}}, ["if x is low then y is a"])
+        assert system({"x": 0})["y"] / unit == pytest.approx(centre, rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_centroid_is_the_integral(seed):
+    rng = np.random.default_rng(seed)
+    nodes = np.stack([np.sort(rng.integers(-2, 13, (4, 5))), rng.uniform(-0.3, 1, (4, 5))], axis=-1)
+    terms = [*map(PiecewiseLinear, nodes), Gaussian(rng.uniform(0, 10), rng.uniform(0.2, 2))]
+    activations = rng.random((11, 5)) * (rng.random((11, 5)) < 0.8)
+    t = (np.arange(20_000) + 0.5) / 2000
+    for count, tolerance in (4, 1e-6), (5, 1e-3):
+        heights = np.array([term(t) for term in terms[:count]]).clip(0)
+        top = np.minimum(activations[:, :count, None], heights).max(axis=1)
+        ours = FuzzyConsequent([terms[:count]], [(0, 10)])(activations[:, :count])
+        assert_close(ours[:, 0], top @ t / top.sum(axis=1), tolerance)
+
+
 def one_rule(rule="if x is so so then y is high", **params):
     return Mamdani({"x": TERMS}, {"y": TERMS}, [rule], **params)
 

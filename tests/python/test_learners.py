@@ -25,6 +25,8 @@ TARGETS = np.sin(TRAIN[:, 0] / 3) + TRAIN[:, 1] / 9
         KnnApprox(),
         SvmClass(),
         SvmApprox(),
+        spare.TreesClass(n_estimators=5),
+        spare.TreesApprox("extra", 5),
         DissimilarityRepr(),
         spare.Bsas(1),
         spare.MTBsas(1),
@@ -39,7 +41,11 @@ TARGETS = np.sin(TRAIN[:, 0] / 3) + TRAIN[:, 1] / 9
     ids=lambda estimator: type(estimator).__name__,
 )
 def test_estimators_conform_to_scikit_learn(estimator):
-    assert_conforms(estimator)
+    reason = "automatic widths, folds and random splits go by the rows, and not by their weights"
+    forms = "dense", "sparse"
+    assert_conforms(
+        estimator, {f"check_sample_weight_equivalence_on_{f}_data": reason for f in forms}
+    )
 
 
 @pytest.mark.parametrize("kind", [KnnClass, spare.MTKnnClass])

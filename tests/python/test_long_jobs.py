@@ -286,6 +286,15 @@ def test_a_matrix_survives_a_killed_worker(client, tmp_path):
     assert (tmp_path / "killed").exists()
 
 
+def test_auto_class_on_a_cluster_finds_the_same_model(client, monkeypatch):
+    model = spare.AutoClass(budget=2, cv=2, random_state=0)
+    alone = clone(model).fit(LETTERS, CLASSES)
+    monkeypatch.setattr("spare.search.tasks.knn_trials", None)  # only the workers have it
+    spread = clone(model.set_params(client=client)).fit(LETTERS, CLASSES)
+    assert spread.leaderboard_ == alone.leaderboard_
+    assert np.array_equal(spread.predict_proba(LETTERS), alone.predict_proba(LETTERS))
+
+
 def test_a_search_survives_a_killed_worker(client, tmp_path):
     tick = killing_once(tmp_path / "killed", after=30)
     options = {"scoring": lambda model, X, y: tick() or np.mean(model.predict(X) == y)}

@@ -90,7 +90,7 @@ def test_a_class_that_is_a_list_keeps_its_items(path):
     board = example("AutoClass")[0].leaderboard_
     copy = reloaded(board, path)
     assert (type(copy), repr(copy)) == (type(board), repr(board))
-    assert len(copy) > 1
+    assert copy == board != []
 
 
 def gap(a, b):

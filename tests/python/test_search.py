@@ -9,8 +9,6 @@ from support import assert_interruptible
 
 import spare
 from spare import (
-    AutoApprox,
-    AutoClass,
     DiscreteCode,
     GeneticAlgorithm,
     GeneticSearch,
@@ -47,6 +45,30 @@ def test_the_optimiser_steps_from_given_codes_and_refuses_bad_ones():
     with pytest.raises(ValueError, match="finite"):
         GeneticAlgorithm(DiscreteCode(lambda code: np.nan)).run()
     assert_interruptible(GeneticAlgorithm(DiscreteCode(sum), max_evolutions=10**8).run)
+
+
+def test_ask_and_tell_repeat_the_steps():
+    def fitness(code):
+        return -abs(code - 3).sum()
+
+    stepped = GeneticAlgorithm(DiscreteCode(fitness, 8, 0, 9), random_state=0).initialize([[1] * 8])
+    told = GeneticAlgorithm(DiscreteCode(None, 8, 0, 9), random_state=0)
+    told.tell(map(fitness, told.ask([[1] * 8])))
+    for _ in range(10):
+        codes = told.ask()
+        assert np.array_equal(codes, told.ask())
+        with pytest.raises(ValueError, match="await a fitness"):
+            told.tell([0] * (len(codes) + 1))
+        assert np.array_equal(told.tell(map(fitness, codes)).history_, stepped.step_up().history_)
+    assert np.array_equal(told.solution(5), stepped.solution(5))
+    with pytest.raises(ValueError, match="no fitness function"):
+        told.run()
+
+
+def test_a_search_that_is_cut_short_for_its_size_warns(monkeypatch):
+    monkeypatch.setattr("spare.search.genetic_search.DEFAULT_SECONDS", 0.01)
+    with pytest.warns(UserWarning, match="ended after 32 settings"):
+        GeneticSearch(KnnClass(), cv=2, random_state=0).fit(*datasets.make_letters(30))
 
 
 def noisy_molecules(count, seed):
@@ -91,7 +113,7 @@ def test_all_values_of_a_learners_parameter_share_one_matrix(learner, name):
     search = GeneticSearch(learner(measure), {name: (1, 9)}, random_state=0)
     search.fit(list(range(20)), [0, 1] * 10, validation=([0.5, 3.5], [0, 1]))
     assert sum(a == 0.5 for a, _ in calls) == 20
-    assert len(search.best_estimator_._reference.samples) <= 20
+    assert len(search.best_estimator_._index.samples) <= 20
 
 
 def test_any_estimator_or_pipeline_can_be_searched():
@@ -125,35 +147,3 @@ def bumps(count, seed):
     for series, label in zip(X, y, strict=True):
         series[rng.integers(5, 15)] += 2 * label - 1
     return X, y
-
-
-def test_auto_class_finds_the_view_of_series_that_works_and_fills_gaps():
-    (X, y), test = bumps(40, 0), bumps(40, 1)
-    X[0][2] = np.nan
-    model = AutoClass(budget=2, random_state=0).fit(X, y)
-    assert model.score(*test) == 1 > KnnClass(k=1).fit(X[1:], y[1:]).score(*test)
-    assert model.leaderboard_[0]["score"] == model.best_score_
-    assert repr(model.leaderboard_).split()[:3] == ["learner", "measure", "score"]
-
-
-def test_auto_class_repeats_and_its_best_score_is_its_models():
-    train, valid = (datasets.make_letters(75, 2.5, split=split) for split in range(2))
-    first, second = (
-        AutoClass(budget=2, random_state=0, n_jobs=n).fit(*train, validation=valid) for n in (1, 2)
-    )
-    assert first.leaderboard_ == second.leaderboard_
-    assert first.score(*valid) == pytest.approx(first.best_score_)
-    assert {row["learner"] for row in first.leaderboard_} >= {"k-NN", "SVM on dissimilarities"}
-
-
-def test_auto_class_leaves_out_svms_for_a_score_on_probabilities():
-    X = np.arange(40.0)[:, None]
-    model = AutoClass(budget=1, scoring="neg_log_loss", random_state=0).fit(X, X[:, 0] > 19)
-    assert model.predict_proba([[0]]).tolist() == [[1, 0]]
-
-
-def test_auto_approx_learns_a_property_of_strings():
-    rng = np.random.default_rng(0)
-    X = ["".join(rng.choice(list("ab"), n)) for n in rng.integers(1, 15, 120)]
-    y = [1000 * word.count("a") for word in X]
-    assert AutoApprox(budget=1, random_state=0).fit(X[:90], y[:90]).score(X[90:], y[90:]) > 0.9

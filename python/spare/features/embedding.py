@@ -51,7 +51,7 @@ class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved
 
     _state = saved(
         "prototype_indices_",
-        indexes="_references",
+        indexes="_indexes",
         scales="_scales",
         n_features_out="_n_features_out",
     )
@@ -73,26 +73,31 @@ class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Choose the prototypes among the samples X; return self."""
         given = self.measure if isinstance(self.measure, list | tuple) else [self.measure]
         if not given:
             raise ValueError("measure must not be an empty list")
-        references, scales = [], []
+        indexes, scales = [], []
         chosen = None
         for one in given:
             measure = default_dissimilarity(X) if one is None else as_dissimilarity(one)
             samples = checked_samples(self, measure, X, fitting=True)
             measure = measure._resolve(samples)
             chosen = self._choose(measure, samples) if chosen is None else chosen
-            reference = Index(measure, take(samples, chosen), "diss", self.n_jobs)
-            reference.require_valid()
-            references.append(reference)
+            index = Index(measure, take(samples, chosen), "diss", self.n_jobs)
+            index.require_valid()
+            indexes.append(index)
             if flag("scale", self.scale):
-                scales.append(spread_of(reference.matrix(spread(samples, self._SCALING_SAMPLES))))
-        self._references, self._scales = references, scales or [1.0] * len(references)
+                scales.append(spread_of(index.matrix(spread(samples, self._SCALING_SAMPLES))))
+        self._indexes, self._scales = indexes, scales or [1.0] * len(indexes)
         self.prototype_indices_: Any = chosen
-        self._n_features_out = sum(map(len, references))
+        self._n_features_out = sum(map(len, indexes))
         return self
 
     def _choose(self, measure: Dissimilarity, samples: Any) -> Integers:
@@ -111,9 +116,9 @@ class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved
         """Return a row for each sample of X, with a column per measure and prototype."""
         check_is_fitted(self)
         blocks = []
-        for reference, scale in zip(self._references, self._scales, strict=True):
-            reference.n_jobs = self.n_jobs
-            block = reference.matrix(checked_samples(self, reference.measure, X, fitting=False))
+        for index, scale in zip(self._indexes, self._scales, strict=True):
+            index.n_jobs = self.n_jobs
+            block = index.matrix(checked_samples(self, index.measure, X, fitting=False))
             blocks.append(block if scale == 1 else np.divide(block, scale, out=block))
         return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
 

@@ -160,35 +160,36 @@ def _rule_sequence(
 class FuzzyConsequent(Stage):
     """Mamdani's output stage: from an activation per term to a value per variable.
 
-    Each term is clipped at its activation, and the value is the centroid of the largest of them
-    on a grid. It is NaN where they are all 0.
+    Each term is clipped at its activation, and the value is the centroid of the largest of them.
+    It is NaN where they are all 0.
 
     Parameters
     ----------
     terms : list of lists of PiecewiseLinear or Gaussian
         The terms of each variable.
-    grids : list of (low, high, points)
-        The evenly spaced grid of each variable.
+    grids : list of (low, high) or (low, high, points)
+        The range over which each variable's centroid is integrated, or summed at this many evenly
+        spaced points.
 
     Examples
     --------
     >>> low, high = PiecewiseLinear([(0, 1), (10, 0)]), PiecewiseLinear([(0, 0), (10, 1)])
-    >>> FuzzyConsequent([[low, high]], [(0, 10, 5)]).eval([0.4, 0.36])
-    array([4.84375])
+    >>> FuzzyConsequent([[low, high]], [(0, 10)]).eval([1, 0]).round(3)
+    array([3.333])
     """
 
-    def __init__(
-        self, terms: Sequence[Sequence[Term]], grids: Sequence[tuple[float, float, int]]
-    ) -> None:
+    def __init__(self, terms: Sequence[Sequence[Term]], grids: Sequence[Sequence[float]]) -> None:
         self.terms = terms
         self.grids = grids
 
     def _native(self) -> Any:
         layout, terms = _native_terms(self.terms)
-        grids = numbers_of("grids", self.grids)
-        if grids.shape != (len(self.terms), 3):
-            raise ValueError("grids must have one (low, high, points) for each variable")
-        return _core.FuzzyConsequent(layout, terms, grids.tolist())
+        grids = [numbers_of("grids", grid) for grid in _items("grids", self.grids)]
+        if len(grids) != len(self.terms) or any(grid.shape not in ((2,), (3,)) for grid in grids):
+            raise ValueError(
+                "grids must have one (low, high) or (low, high, points) for each variable"
+            )
+        return _core.FuzzyConsequent(layout, terms, [grid.tolist() for grid in grids])
 
 
 class HyperplaneConsequent(Parameters):

@@ -144,8 +144,9 @@ class Mamdani(FuzzySystem):
     ranges : dict, optional
         `(low, high)` for an output, over which its centroid is taken. By default its terms'
         nodes, and four standard deviations about their means.
-    resolution : int, default=201
-        The number of evenly spaced points in that range.
+    resolution : int, optional
+        Sum over this many evenly spaced points of that range, as some other libraries do. By
+        default the centroid is integrated, so that no term is too narrow.
 
     Examples
     --------
@@ -157,7 +158,7 @@ class Mamdani(FuzzySystem):
     ...     rules=["if heat is cold then speed is slow", "if heat is hot then speed is fast"],
     ... )
     >>> fan({"heat": [0, 5, 8]})["speed"].round(2)
-    array([3.32, 5.  , 6.33])
+    array([3.33, 5.  , 6.32])
     """
 
     def __init__(
@@ -167,7 +168,7 @@ class Mamdani(FuzzySystem):
         rules: Sequence[str],
         connector: str = "min",
         ranges: Mapping[str, tuple[float, float]] | None = None,
-        resolution: int = 201,
+        resolution: int | None = None,
     ) -> None:
         self.inputs = inputs
         self.outputs = outputs
@@ -181,10 +182,11 @@ class Mamdani(FuzzySystem):
         if not isinstance(ranges, Mapping) or not set(ranges) <= set(self.outputs):
             raise ValueError(f"ranges must be a dict for some of the outputs {list(self.outputs)}")
         grids = []
+        points = [] if self.resolution is None else [whole("resolution", self.resolution, 2)]
         for name, terms in self.outputs.items():
             given = ranges[name] if name in ranges else span_of(terms)
             low, high = vectors_of("ranges", given, 2).ravel().tolist()
-            grids.append((low, high, whole("resolution", self.resolution, 2)))
+            grids.append((low, high, *points))
         index = _numbered(self.outputs)
         targets = [[index[name] for name in rule.targets] for rule in rules]
         return FuzzyConsequent(_term_lists(self.outputs), grids), len(index), targets

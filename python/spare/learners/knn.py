@@ -12,6 +12,7 @@ from .._ranges import Choice, Space
 from .._saved import saved
 from ..data.samples import Floats, Integers
 from .base import MeasureLearner
+from .calibration import LEAST_PROBABILITY
 
 SEARCHED_K = (1, 3, 5, 7, 9, 13, 19)
 
@@ -33,7 +34,7 @@ class NeighbourLearner(MeasureLearner):
             distances, indices = self._neighbours(X, k)
         else:
             check_is_fitted(self)
-            distances, indices = self._reference.nearest(None, k + 1)
+            distances, indices = self._index.nearest(None, k + 1)
             others = indices != np.arange(len(indices))[:, None]
             others[others.all(axis=1), -1] = False
             distances, indices = (a[others].reshape(len(a), -1) for a in (distances, indices))
@@ -41,7 +42,7 @@ class NeighbourLearner(MeasureLearner):
 
     def _neighbours(self, X: Any, k: int | None = None) -> tuple[Floats, Integers]:
         queries = self._queries(X)
-        return self._reference.nearest(queries, whole("k", k or self.k))
+        return self._index.nearest(queries, whole("k", k or self.k))
 
     def _own_space(self, y: Any) -> Space:
         return {"k": Choice([k for k in SEARCHED_K if k == 1 or 4 * k <= len(y)])}
@@ -56,8 +57,8 @@ class KnnClass(ClassifierMixin, NeighbourLearner):
     Parameters
     ----------
     measure : Dissimilarity or callable, optional
-        Compares two samples. By default `GraphCoverage`, `Dtw`, `Levenshtein` or `Euclidean`,
-        by the kind of sample.
+        Compares two samples. By default `GraphCoverage`, `Dtw`, `Levenshtein`, `Euclidean` or
+        `Attributes`, by the kind of sample.
     k : int
         The number of neighbours that vote.
     n_jobs : int, optional
@@ -82,33 +83,34 @@ class KnnClass(ClassifierMixin, NeighbourLearner):
         self.k = k
         self.n_jobs = n_jobs
 
-    def _learn(self, reference: Any, y: Any) -> None:
+    def _learn(self, index: Any, y: Any, weights: Floats | None) -> None:
         whole("k", self.k)
         self.classes_, self._codes = np.unique(y, return_inverse=True)
-        self._reference = reference
+        self._index = index
 
-    def _votes(self, X: Any) -> Integers:
+    def _vote(self, X: Any, with_shares: bool = False) -> tuple[Integers, Floats, Floats]:
+        """Return the winners, their reliabilities, and if asked each class's share of the votes."""
         indices = self._neighbours(X)[1]
-        return self._codes[indices]
+        return _core.vote(self._codes[indices], len(self.classes_) if with_shares else 0)
 
     def predict(self, X: Any) -> Any:
         """Return the class of each sample of X."""
-        winners = _core.vote(self._votes(X))[0]
+        winners = self._vote(X)[0]
         return self.classes_[winners]
 
     def predict_proba(self, X: Any) -> Floats:
-        """Return each class's share of the votes; the winner of a tie gets a hair more."""
-        votes = self._votes(X)
-        rows = np.arange(len(votes))
-        shares = np.zeros((len(votes), len(self.classes_)))
-        np.add.at(shares, (rows[:, None], votes), 1)
-        winners, reliabilities = _core.vote(votes)
-        shares[rows, winners] += np.where(reliabilities == 0, 1e-12 * votes.shape[1], 0)
+        """Return each class's share of the votes; the winner of a tie gets 1e-12 more."""
+        winners, reliabilities, shares = self._vote(X, with_shares=True)
+        shares[np.arange(len(shares)), winners] += 1e-12 * (reliabilities == 0)
         return shares / shares.sum(axis=1, keepdims=True)
 
     def reliability(self, X: Any) -> Floats:
         """Return 1 - n₂/n₁ for each sample's two largest vote counts: 0 for a tie, at most 1."""
-        return _core.vote(self._votes(X))[1]
+        return self._vote(X)[1]
+
+    def _class_scores(self, X: Any) -> tuple[Integers, Floats]:
+        winners, _, shares = self._vote(X, with_shares=True)
+        return winners, np.log(shares + LEAST_PROBABILITY)
 
     def _margin(self, X: Any, y: Any) -> float:
         indices = self._neighbours(X, SEARCHED_K[-1])[1]
@@ -122,7 +124,7 @@ class MTKnnClass(KnnClass):
 
 
 class KnnApprox(RegressorMixin, NeighbourLearner):
-    """Predict a number as the weighted mean over the nearest neighbours.
+    """Predict a number, or several, as the weighted mean over the nearest neighbours.
 
     Parameters
     ----------
@@ -140,6 +142,7 @@ class KnnApprox(RegressorMixin, NeighbourLearner):
     """
 
     _state = saved(targets="_targets")
+    _several_outputs = True
 
     def __init__(
         self, measure: Any = None, k: int = 5, weights: Any = "uniform", n_jobs: int | None = None
@@ -153,19 +156,23 @@ class KnnApprox(RegressorMixin, NeighbourLearner):
         named = {"uniform": np.ones_like, "distance": _inverse}
         return self.weights if callable(self.weights) else option("weights", self.weights, named)
 
-    def _learn(self, reference: Any, y: Any) -> None:
+    def _learn(self, index: Any, y: Any, weights: Floats | None) -> None:
         whole("k", self.k)
         self._weigh()
         self._targets = y
-        self._reference = reference
+        self._index = index
 
     def _own_space(self, y: Any) -> Space:
         return super()._own_space(y) | {"weights": Choice(["uniform", "distance"])}
 
     def predict(self, X: Any) -> Floats:
-        """Return the prediction for each sample of X."""
+        """Return the prediction for each sample of X: a number, or a row if y had rows."""
         distances, indices = self._neighbours(X)
-        return _core.weighted_means(self._weigh()(distances), self._targets[indices])
+        weights = self._weigh()(distances)
+        if self._targets.ndim == 1:
+            return _core.weighted_means(weights, self._targets[indices])
+        outputs = [_core.weighted_means(weights, output[indices]) for output in self._targets.T]
+        return np.column_stack(outputs)
 
 
 def _inverse(distances: Floats) -> Floats:

@@ -13,7 +13,7 @@ from ..data.estimators import checked_samples
 from ..data.samples import Floats, Integers
 from ..execution.jobs import Running
 from ..measures.vectors import Euclidean
-from .base import checked_targets
+from .targets import checked_targets
 
 
 class MMNet(ClassifierMixin, Saved, BaseEstimator):
@@ -88,6 +88,11 @@ class MMNet(ClassifierMixin, Saved, BaseEstimator):
         self.pruning = pruning
         self.normalize = normalize
         self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the vectors X and their classes y; return self."""

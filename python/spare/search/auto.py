@@ -1,41 +1,51 @@
-"""Searches over measures, their parameters and learners, for a strong model in one line."""
+"""Searches over representations and learners, for a strong model in one line."""
 
-import dataclasses
+import contextvars
+import functools
 import math
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, ClassVar, Self
+import os
+import time
+import warnings
+from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin, RegressorMixin, clone, is_classifier
-from sklearn.metrics import get_scorer
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone, is_classifier
 from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.utils.class_weight import compute_class_weight
+from threadpoolctl import ThreadpoolController
 
-from .._parameters import flag, real, seed_of
+from .._parameters import flag, real
 from .._report import table
 from .._saved import Fields, Saved, saved
+from ..data.estimators import checked_samples, checked_series
 from ..data.intake import kind_of
-from ..data.samples import Integers, join, take
-from ..execution.jobs import ProgressBar, thread_count
-from ..learners.knn import KnnApprox, KnnClass
-from ..learners.svm import Svm, SvmApprox, SvmClass
-from .candidates import Candidate, candidates_for
+from ..data.samples import Floats, Integers, count_of, take
+from ..execution.jobs import ProgressBar
+from ..learners.calibration import class_scores, probabilities
+from ..learners.svm import SOLVE_IN_FOREGROUND, Svm
+from ..learners.targets import checked_groups
+from ..measures.defaults import default_dissimilarity
+from . import costs
+from .budget import most_affordable
+from .candidates import MOST_SVM_SAMPLES
+from .columns import Columns
 from .delegating import Delegating
-from .evolution import Evolution
-from .final_estimators import Entry, Finalist, Heads
-from .planning import checked_parts, make_trials, plan
-from .trials import Trials, make_folds, with_params
+from .final_estimators import most_iterations
+from .planning import make_trials
+from .problem import Problem
+from .stages import Entry, Stages
+from .tasks import CLOCK, running
+from .trials import Trials, fit_weighted
+from .validation import HeldOut
 
-FIRST_ROUND, SECOND_ROUND = 32, 200
-"""The most evaluations of a measure by the end of each round."""
-OVERHEAD = 0.01
-"""The seconds that an evaluation takes apart from the measure."""
-LEAST_SAMPLES, MOST_FINAL_SAMPLES, MOST_SVM_SAMPLES = 60, 3000, 8000
-MOST_FINALISTS = 3
+LEAST_FIT_SHARE = 0.35
+"""The share of the budget that fitting the winner may take, even if the search left less."""
+STRIPE = 1000
+"""Series become up to 50,000 features each, so they are predicted this many at a time."""
 
 
 class Leaderboard(Saved, list[dict[str, Any]]):
-    """The `learner`, `measure` and `score` of each kind of model tried, best first."""
+    """The `learner`, `measure` and `score` of each kind of model: the winner, then by score."""
 
     def __repr__(self) -> str:
         return table({"rows": list(self)}).lstrip("\n")
@@ -51,96 +61,26 @@ class Leaderboard(Saved, list[dict[str, Any]]):
         self[:] = state.pop("rows")
 
 
-class Contender:
-    """A candidate with its transformed data, which it can thin out to fit a budget."""
-
-    def __init__(
-        self, search: AutoSearch, candidate: Candidate, parts: list[Any], seed: int
-    ) -> None:
-        self.candidate = candidate
-        self._cv, self._seed = search.cv, seed
-        if candidate.steps:
-            steps = clone(make_pipeline(*candidate.steps)).fit(parts[0][0])
-            parts = [(steps.transform(X), y) for X, y in parts]
-        knn = search._knn(candidate.measure, n_jobs=search.n_jobs)
-        self._whole = make_trials(knn, parts[0], (parts[1:] or [None])[0], search.scoring)
-        self._count = len(parts[0][1])
-        training = self._whole.samples[: self._count], self._whole.y[: self._count]
-        fixed, self._search_space = plan(knn, None, *training)
-        self._whole.estimator = with_params(knn, fixed)
-        sample = min(1, 500 / len(self._whole.y))
-        self.seconds = self.trials(sample)[0].seconds() / sample**2
-        """The estimated time of one evaluation on all the data."""
-
-    def some(self, fraction: float) -> list[Integers]:
-        """Return about this fraction of the training samples, and of the validation samples."""
-        y = self._whole.y
-        groups = y if is_classifier(self._whole.estimator) else np.zeros(len(y))
-        parts = np.split(np.arange(len(y)), [self._count])
-        return [part[_stratified(groups[part], fraction, self._seed)] for part in parts]
-
-    def trials(self, fraction: float) -> tuple[Trials, Integers]:
-        """Return trials on some of the data, and the positions of the training samples there."""
-        train, held_out = self.some(fraction)
-        kept = np.concatenate([train, held_out])
-        places, rest = np.split(np.arange(len(kept)), [len(train)])
-        y = self._whole.y[kept]
-        classify = is_classifier(self._whole.estimator)
-        folds = [(places, rest)] if len(rest) else make_folds(self._cv, y, classify, self._seed)
-        samples = take(self._whole.samples, kept)
-        return dataclasses.replace(self._whole, samples=samples, y=y, folds=folds), places
-
-    def fraction_within(self, seconds: float) -> float:
-        """Return the share of the data on which an evaluation takes about this long."""
-        return min(1, math.sqrt(seconds / (self.seconds + 1e-9)))
-
-    def start(self, fraction: float) -> None:
-        """Set up the search for the measure's parameters."""
-        trials = self.trials(fraction)[0]
-        self.cost = trials.seconds() + OVERHEAD
-        self.evolution = Evolution(trials, self._search_space, 16, self._seed)
-
-    def tuned(self) -> Any:
-        """Return the k-NN learner with the best parameters so far."""
-        return with_params(self._whole.estimator, self.evolution.best()["params"])
-
-    def score_on(self, fraction: float) -> float:
-        """Return the tuned learner's score on some of the data."""
-        trials = dataclasses.replace(self.trials(fraction)[0], estimator=self.tuned())
-        return float(np.nan_to_num(trials.run({}, [{}])[0][0], nan=-np.inf))
-
-    def finalist(self, fraction: float) -> Finalist:
-        """Return the tuned measure on some of the data."""
-        trials, train = self.trials(fraction)
-        trials.estimator = self.tuned()
-        return Finalist(Candidate(trials.estimator.measure, self.candidate.steps), trials, train)
-
-
-def _stratified(groups: Any, fraction: float, seed: int) -> Integers:
-    """Return sorted positions that keep the groups' shares; a larger fraction adds to a smaller."""
-    order = np.random.default_rng(seed).permutation(len(groups))
-    codes, sizes = np.unique(groups[order], return_inverse=True, return_counts=True)[1:]
-    by_group = np.argsort(codes, kind="stable")
-    ranks = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    turns = np.argsort(ranks / np.repeat(sizes, sizes), kind="stable")
-    return np.sort(order[by_group[turns[: max(LEAST_SAMPLES, round(fraction * len(groups)))]]])
+@functools.cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 class AutoSearch(Delegating):
     """What `AutoClass` and `AutoApprox` share."""
 
-    _state = saved("leaderboard_")
-    _knn: ClassVar[Any]
-    _svm: ClassVar[Any]
+    _state = saved("leaderboard_", "skipped_", slope="_slope")
 
     def __init__(
         self,
         budget: float = 150,
         scoring: Any = None,
-        cv: int = 5,
+        cv: Any = 5,
         refit_on_validation: bool = False,
         random_state: Any = None,
         n_jobs: int | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        client: Any = None,
     ) -> None:
         self.budget = budget
         self.scoring = scoring
@@ -148,134 +88,210 @@ class AutoSearch(Delegating):
         self.refit_on_validation = refit_on_validation
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.checkpoint = checkpoint
+        self.client = client
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def _model(self) -> Any:
         return None  # which methods the winner has is not known beforehand
 
-    def fit(self, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> Self:
-        """Search on the `validation` pair (X, y), or else by cross-validation; return self."""
-        if not 0 < real("budget", self.budget) < math.inf:
-            raise ValueError(f"budget must be a positive number of seconds, not {self.budget}")
-        seed = seed_of(self.random_state)
-        parts = checked_parts(self._knn(), (X, y), validation, gaps=kind_of(X) == "sequences")
-        with ProgressBar("Searching") as report:
-            contenders = [Contender(self, c, parts, seed) for c in candidates_for(parts[0][0])]
-            ranked = self._tune(contenders, lambda done: report(0.7 * done))
-            count = sum(len(part[1]) for part in parts)
-            entries = self._final(ranked, count, seed, lambda done: report(0.7 + 0.3 * done))
-        if validation is not None and flag("refit_on_validation", self.refit_on_validation):
-            X, y = join([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
-        else:
-            X, y = X if hasattr(X, "columns") else parts[0][0], parts[0][1]
-        model = entries[0].model
-        if isinstance(model[-1] if isinstance(model, Pipeline) else model, Svm):
-            fraction = min(MOST_SVM_SAMPLES / len(y), ranked[0].fraction_within(self.budget))
-            kept = _stratified(y if is_classifier(self) else 0 * y, fraction, seed)
-            X, y = take(X, kept), y[kept]
-        self.best_estimator_ = model.fit(X, y)
-        self.best_score_ = entries[0].score
-        best_of_kind = {(e.learner, e.measure): e.score for e in reversed(entries)}
-        kinds = dict.fromkeys((entry.learner, entry.measure) for entry in entries)
-        self.leaderboard_ = Leaderboard(
-            {"learner": kind[0], "measure": kind[1], "score": best_of_kind[kind]} for kind in kinds
-        )
-        self.history_ = [
-            record | {"measure": str(contender.candidate)}
-            for contender in contenders
-            for record in contender.evolution.history()
-        ]
+    def _scored(self) -> Any:
+        self._best()
         return self
 
-    def _tune(
-        self, contenders: list[Contender], report: Callable[[float], None]
-    ) -> list[Contender]:
-        """Tune each measure a little under k-NN, then the promising ones more; best first."""
-        share = 0.2 * self.budget / len(contenders)
-        fractions = [contender.fraction_within(share / FIRST_ROUND) for contender in contenders]
-        for i, (contender, fraction) in enumerate(zip(contenders, fractions, strict=True)):
-            contender.start(fraction)
-            _advance(contender, share, FIRST_ROUND)
-            report(0.3 * (i + 1) / len(contenders))
-        common = min(contender.fraction_within(0.02 * self.budget) for contender in contenders)
-        promising = _promising(contenders, common)
-        for i, contender in enumerate(promising):
-            _advance(contender, 0.4 * self.budget / len(promising), SECOND_ROUND)
-            report(0.3 + 0.7 * (i + 1) / len(promising))
-        return _promising(promising, common)
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        validation: tuple[Any, ...] | None = None,
+        groups: Any = None,
+        sample_weight: Any = None,
+    ) -> Self:
+        """Search on the `validation` set, or else by cross-validation; return self.
 
-    def _final(
-        self, ranked: Sequence[Contender], count: int, seed: int, report: Callable[[float], None]
-    ) -> list[Entry]:
-        """Try the learners on the best measures that the rest of the budget pays for."""
-        validated = len(ranked[0].some(0)[1]) > 0
-        # A whole matrix takes a few evaluations' time, and each fold its own machines.
-        left = 0.3 * self.budget / (3 if validated else 1)
-        most = MOST_FINAL_SAMPLES / (1 if validated else 2)
-        fraction = min(ranked[0].fraction_within(left), most / count)
-        finalists: list[Finalist] = []
-        for contender in ranked:
-            if not finalists or contender.seconds * fraction**2 <= left:
-                left -= contender.seconds * fraction**2
-                finalists.append(contender.finalist(fraction))
-        heads = Heads(self._knn(n_jobs=self.n_jobs), self._svm(n_jobs=self.n_jobs), seed)
-        pool = ThreadPoolExecutor(thread_count(self.n_jobs))
-        try:
-            jobs = heads.jobs(finalists, machines=not _needs_probabilities(self.scoring))
-            futures = [pool.submit(job) for job in list(jobs)]
-            entries = []
-            for future in futures:
-                entries.append(future.result())
-                report(len(entries) / len(futures))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-        # The measures were tuned under k-NN on this very data, so on a tie it is the weaker claim.
-        return sorted(entries, key=lambda e: (-e.score, e.learner == "k-NN", -e.margin))
+        Parameters
+        ----------
+        X, y
+            The samples and their targets.
+        validation : (X, y) or (X, y, sample_weight), optional
+        groups : array-like, optional
+            Samples of one group, such as a patient, stay in one fold. A splitter is given them.
+        sample_weight : array-like, optional
+            Relative weights in the scores, and in the fit of every learner but k-NN.
+        """
+        if not 0 < (budget := real("budget", self.budget)) < math.inf:
+            raise ValueError(f"budget must be a positive number of seconds, not {self.budget}")
+        refit = flag("refit_on_validation", self.refit_on_validation)
+        start = time.process_time()
+        seed, checkpoint = self._seed_and_checkpoint()
+        problem, names = self._problem(X, y, validation, groups, sample_weight, seed)
+        if checkpoint is not None:
+            data = Trials(None, problem.samples, problem.y, problem.folds, self.scoring)
+            checkpoint.claim(data, [budget, problem.classes, problem.weights, problem.groups])
+        context = contextvars.copy_context()
+        context.run(SOLVE_IN_FOREGROUND.set, True)
+        # Idle threads of BLAS and OpenMP spin, which would spend the budget on nothing.
+        with ProgressBar("Searching") as report, _thread_pools().limit(limits=1):
+            with running(problem, checkpoint, self.client) as tasks:
+                stages = Stages(problem, budget, tasks, report)
+                winner = context.run(stages.winner)
+            seconds = max(budget - stages.allowance.spent, LEAST_FIT_SHARE * budget)
+            if timed_out := CLOCK in stages.skipped.values():
+                # The estimates were too low, by about the ratio of the time used to that planned.
+                used = time.process_time() - start
+                seconds = LEAST_FIT_SHARE * budget * min(1, stages.allowance.spent / used)
+            rows = problem.order if refit else problem.order[problem.order < problem.training]
+            model = _built(problem, winner, names)
+            count = _affordable(problem, model, rows, seconds)
+            self.best_estimator_ = context.run(_fitted, problem, model, np.sort(rows[:count]))
+        self._record(stages, winner)
+        _warn_of_limits((winner.count, len(problem.order)), (count, len(rows)), timed_out)
+        return self
+
+    def _problem(
+        self, X: Any, y: Any, validation: Any, groups: Any, sample_weight: Any, seed: int
+    ) -> tuple[Problem, list[str] | None]:
+        """Check the data; also return the names of the columns, if it is a table of numbers."""
+        kind, reader = kind_of(X), BaseEstimator()
+        measure = default_dissimilarity(X)
+
+        def read(X: Any, fitting: bool) -> Any:
+            if kind == "sequences":  # which may have gaps, unlike a measure's
+                return checked_series(reader, X, fitting)
+            return checked_samples(reader, measure, X, fitting)
+
+        train = X, y, sample_weight
+        trials, count = make_trials(self, self, read, train, validation, groups, seed)
+        y, classes, weights = trials.y, None, trials.weights
+        if is_classifier(self):
+            classes, y = np.unique(y, return_inverse=True)
+            weights = self._with_class_weights(classes, y, count, weights)
+        if weights is not None:
+            weights = None if np.ptp(weights) == 0 else weights / weights[weights > 0].mean()
+        data = trials.samples, y, classes, weights, checked_groups(groups, count), trials.folds
+        problem = Problem(kind, *data, count, self.scoring, seed, self.n_jobs)
+        # A scorer that does not suit the targets is the user's mistake, and no candidate's.
+        rows = problem.some(5 * problem.least)
+        HeldOut(problem, rows, None, None).perfect().score_at(np.arange(len(rows)))
+        names = getattr(reader, "feature_names_in_", None) if kind == "vectors" else None
+        return problem, None if names is None else names.tolist()
+
+    def _with_class_weights(self, classes: Any, y: Any, training: int, weights: Any) -> Any:
+        return weights
+
+    def _record(self, stages: Stages, winner: Entry) -> None:
+        self.best_score_, self.history_ = winner.score, stages.history
+        scores: dict[tuple[str, str], float] = {}
+        for entry in sorted(stages.entries, key=lambda entry: (entry is not winner, -entry.score)):
+            scores.setdefault(entry.names, entry.score)
+        self.leaderboard_ = Leaderboard(
+            {"learner": learner, "measure": measure, "score": score}
+            for (learner, measure), score in scores.items()
+        )
+        self.skipped_ = Leaderboard(
+            {"learner": learner, "measure": measure, "reason": reason}
+            for (learner, measure), reason in stages.skipped.items()
+            if (learner, measure) not in scores
+        )
+        if is_classifier(self):
+            self._slope = winner.said.slope
+
+    def _stripes(self, X: Any) -> list[tuple[Any, Any]]:
+        """Return the queries in parts, each with the model that takes them."""
+        model = self._best()
+        if not isinstance(model, Pipeline) or not hasattr(X, "__len__") or count_of(X) <= STRIPE:
+            return [(model, X)]
+        if isinstance(model[0], Columns):
+            model, X = model[1:], model[0].transform(X)
+        elif getattr(vars(model[0]).get("_schema"), "form", "") == "series":
+            X = checked_series(model[0], X, fitting=False)
+        else:
+            return [(model, X)]
+        return [(model, X[top : top + STRIPE]) for top in range(0, len(X), STRIPE)]
+
+    def predict(self, X: Any) -> Any:
+        """Predict with the best estimator."""
+        return np.concatenate([model.predict(part) for model, part in self._stripes(X)])
 
 
-def _needs_probabilities(scoring: Any) -> bool:
-    """An SVM gives none."""
-    method = getattr(get_scorer(scoring), "_response_method", None)
-    return method == "predict_proba"
+def _built(problem: Problem, winner: Entry, names: list[str] | None) -> Any:
+    steps = winner.family.steps(problem, winner.recipe)
+    if problem.kind == "vectors" and (
+        names or len(steps) > 1 or winner.family.as_series(winner.recipe)
+    ):
+        steps = [Columns(names), *steps]
+    return clone(steps[0] if len(steps) == 1 else make_pipeline(*steps))
 
 
-def _advance(contender: Contender, seconds: float, most: int) -> None:
-    evolution = contender.evolution
-    affordable = len(evolution) + max(1, int(seconds / contender.cost))
-    evolution.advance(min(most, affordable), 8, lambda count: None)
+def _affordable(problem: Problem, model: Any, rows: Integers, seconds: float) -> int:
+    """Return on how many of the rows the model can be fitted, in time and in memory."""
+
+    def cost(count: int) -> float:
+        return costs.fit_seconds(model, problem.sizes[rows[:count]], problem.class_count)
+
+    last = model[-1] if isinstance(model, Pipeline) else model
+    most = min(len(rows), MOST_SVM_SAMPLES if isinstance(last, Svm) else len(rows))
+    least = min(len(rows), problem.least)
+    # The last second is free: it would be a pity to lose samples for less.
+    return most_affordable(cost, max(seconds, 1), least, most) or least
 
 
-def _promising(contenders: Sequence[Contender], fraction: float) -> list[Contender]:
-    """Rank by the score on the same samples, and drop what errs far more than the best."""
-    if len(contenders) == 1:
-        return list(contenders)
-    scores = [contender.score_on(fraction) for contender in contenders]
-    order = np.argsort(np.negative(scores), kind="stable")[:MOST_FINALISTS]
-    best = scores[order[0]]
-    slack = 0.05 + 1.5 * abs((1 if best > 0 else 0) - best)
-    return [contenders[i] for i in order if i == order[0] or scores[i] >= best - slack]
+def _fitted(problem: Problem, model: Any, rows: Integers) -> Any:
+    last = model[-1] if isinstance(model, Pipeline) else model
+    if isinstance(last, Svm):
+        last.max_iter = 4 * most_iterations(len(rows))
+    X = problem.samples if len(rows) == len(problem.y) else take(problem.samples, rows)
+    y = problem.classes[problem.y[rows]] if problem.class_count else problem.y[rows]
+    return fit_weighted(model, X, y, None if problem.weights is None else problem.weights[rows])
+
+
+def _warn_of_limits(validated: tuple[int, int], fitted: tuple[int, int], timed_out: bool) -> None:
+    """Each pair is the samples used, and those given."""
+    steps = {"validated": validated, "fitted": fitted}
+    cuts = [f"{step} on {n:,} of {total:,}" for step, (n, total) in steps.items() if n < total]
+    if cuts:
+        message = f"To keep to its time and memory, the model was {' and '.join(cuts)} samples"
+        warnings.warn(f"{message}; a larger budget may use more", stacklevel=3)
+    if timed_out:
+        warnings.warn(
+            "The search ran out of processor time before its estimates said, so another run may "
+            "find another model; skipped_ lists what was cut short",
+            stacklevel=3,
+        )
 
 
 class AutoClass(ClassifierMixin, AutoSearch):
-    """A strong classifier of graphs, sequences, strings or vectors, with nothing to set.
+    """A strong classifier of graphs, series, strings, vectors or tables, with nothing to set.
 
-    It tunes each measure that suits the samples under k-NN, and goes on with the promising ones.
-    On those it tries k-NN, an SVM on a kernel, and an SVM on the dissimilarities to the training
-    set, of one measure or several. The model that validates best wins.
+    It starts from a model that is strong for the kind of sample without tuning. It then tunes the
+    measures that suit the samples, and tries k-NN and SVMs on them. Another model takes over only
+    if its lead on the held-out samples is more than luck would give.
 
     Parameters
     ----------
     budget : float
-        The seconds of one core to spend, as estimated from the number and sizes of the samples.
-        The clock plays no part, so results repeat on any machine. Large data is subsampled to
-        fit; an SVM is fitted on at most 8,000 samples.
+        The seconds of one core to spend, the final fit included. The search plans by estimates
+        from the number and sizes of the samples, so results repeat on any machine. It warns if it
+        subsamples large data, or if the clock had to stop it.
     scoring : str or callable, optional
-        As in scikit-learn; accuracy by default.
-    cv : int
+        As in scikit-learn; accuracy by default. It scores all held-out predictions together.
+    cv : int, splitter or list of folds
         The folds to use if `fit` gets no validation set.
     refit_on_validation : bool
         Fit the winner on the validation samples as well as the training samples.
     random_state : int, optional
     n_jobs : int, optional
+    checkpoint : path, optional
+        A file that keeps the results so far. Fitting again on the same data and settings resumes
+        from it, and gives the result of an unbroken run.
+    client : dask.distributed.Client, optional
+        Validate the models on its cluster. The result is the same.
+    class_weight : dict or "balanced", optional
+        Multiplies the weight of each sample of a class.
 
     Attributes
     ----------
@@ -283,7 +299,10 @@ class AutoClass(ClassifierMixin, AutoSearch):
     best_score_ : float
         It was tuned on, so it is optimistic: judge the result on a separate test set.
     leaderboard_ : list of dict
-        The `learner`, `measure` and `score` of each kind of model, best first; prints as a table.
+        The `learner`, `measure` and `score` of each kind of model: the winner, and then the others
+        by score. It prints as a table.
+    skipped_ : list of dict
+        The `learner`, `measure` and `reason` of each that could not run, or did not fit the budget.
     history_ : list of dict
         Each evaluation of a measure's parameters.
 
@@ -291,18 +310,77 @@ class AutoClass(ClassifierMixin, AutoSearch):
     --------
     >>> from spare import datasets
     >>> train, valid, test = (datasets.make_letters(90, split=i) for i in range(3))
-    >>> AutoClass(budget=2, random_state=0).fit(*train, validation=valid).score(*test) > 0.8
+    >>> AutoClass(budget=5, random_state=0).fit(*train, validation=valid).score(*test) > 0.8
     True
     """
 
-    _knn = KnnClass
-    _svm = SvmClass
     score = AutoSearch.score
+
+    def __init__(
+        self,
+        budget: float = 150,
+        scoring: Any = None,
+        cv: Any = 5,
+        refit_on_validation: bool = False,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        client: Any = None,
+        class_weight: Any = None,
+    ) -> None:
+        super().__init__(
+            budget, scoring, cv, refit_on_validation, random_state, n_jobs, checkpoint, client
+        )
+        self.class_weight = class_weight
+
+    def _with_class_weights(self, classes: Any, y: Any, training: int, weights: Any) -> Any:
+        if self.class_weight is None:
+            return weights
+        weights = np.ones(len(y)) if weights is None else weights
+        rows = np.flatnonzero(weights[:training])
+        seen, prices = np.unique(y[rows]), np.ones(len(classes))
+        prices[seen] = compute_class_weight(
+            self.class_weight,
+            classes=classes[seen],
+            y=classes[y[rows]],
+            sample_weight=weights[rows],
+        )
+        if not (np.isfinite(prices) & (prices > 0)).all():
+            raise ValueError("class_weight must give each class a finite weight above 0")
+        return weights * prices[y]
+
+    def _class_scores(self, X: Any) -> tuple[Integers, Floats]:
+        winners, scores = zip(*(class_scores(*stripe) for stripe in self._stripes(X)), strict=True)
+        return np.concatenate(winners), np.concatenate(scores)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Return each class's probability, calibrated on the search's held-out predictions."""
+        best = self._best()
+        if "_slope" not in vars(self):  # a model from a format 1 file
+            return best.predict_proba(X)
+        winners, scores = self._class_scores(X)
+        return probabilities(scores, winners, self._slope)
+
+    def decision_function(self, X: Any) -> Floats:
+        """Return how far the second class is ahead, or for more classes a score for each."""
+        if hasattr(self._best(), "decision_function"):
+            parts = [model.decision_function(part) for model, part in self._stripes(X)]
+            return np.concatenate(parts)
+        logits = np.log(self.predict_proba(X) + 1e-300)
+        return logits[:, 1] - logits[:, 0] if logits.shape[1] == 2 else logits
 
 
 class AutoApprox(RegressorMixin, AutoSearch):
-    """The search of `AutoClass`, with its parameters, for regression; the default score is R²."""
+    """The search of `AutoClass` for regression; the default score is R².
 
-    _knn = KnnApprox
-    _svm = SvmApprox
+    It has the same parameters, except `class_weight`, and the same attributes.
+
+    Examples
+    --------
+    >>> words = ["a" * n for n in range(1, 30)]
+    >>> model = AutoApprox(budget=1, random_state=0).fit(words, range(1, 30))
+    >>> round(float(model.predict(["a" * 12])[0]))
+    12
+    """
+
     score = AutoSearch.score

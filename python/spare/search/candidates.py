@@ -1,50 +1,113 @@
-"""The measures that an automatic search tries on each kind of sample."""
+"""What an automatic search tries on each kind of sample. Measures come from their declarations."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
-from ..data.intake import kind_of
-from ..data.sequences import as_sequences
+from ..data.samples import spread
 from ..features.series import Differences, FillGaps, StandardizeChannels, ZNormalize
+from ..learners.trees import TreesApprox, TreesClass
 from ..measures.base import Dissimilarity
-from ..measures.coverage import GraphCoverage
-from ..measures.edit_distances import BipartiteGED
+from ..measures.catalogue import declarations, ranked
 from ..measures.kernels import Complement
-from ..measures.sequences import Dtw
-from ..measures.strings import Levenshtein
-from ..measures.vectors import Euclidean, Minkowski, SquaredEuclidean
-from ..measures.weisfeiler_lehman import WeisfeilerLehman
+from . import costs
+from .final_estimators import KERNEL_SVM, Candidate, Family, OnFeatures, OnKernels, OnMeasures
+from .problem import Problem
+
+MOST_SVM_SAMPLES = 8000
+"""An SVM holds its Gram matrix, which for this many samples takes half a gigabyte."""
+MOST_KERNELS = 4
+LEAST_STEPS, LEAST_ROUGH_STEPS = 8, 24
+"""The columns from which a matrix is tried as series: if neighbours go together, and if not."""
 
 
-@dataclass
-class Candidate:
-    """A measure, and the transformers that come before it."""
-
-    measure: Dissimilarity
-    steps: list[Any] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        return " > ".join(type(part).__name__ for part in [*self.steps, self.measure])
+def _usual(kind: str) -> list[Any]:
+    return [cls._usual() for cls in ranked(kind)]
 
 
-def candidates_for(X: Any) -> list[Candidate]:
-    """Return the candidates that suit the samples, the usual choice first."""
-    kind = kind_of(X)
+def _dissimilarities(kind: str) -> list[Dissimilarity]:
+    return [m if isinstance(m, Dissimilarity) else Complement(m) for m in _usual(kind)]
+
+
+def _is_smooth(matrix: Any) -> bool:
+    """Tell whether neighbouring columns go together, and more than distant ones, as steps do."""
+    rows = spread(matrix, 500)
+    rows = (rows - rows.mean(axis=0)) / (rows.std(axis=0) + 1e-300)
+    near, far = (np.mean(rows[:, lag:] * rows[:, :-lag]) for lag in (1, rows.shape[1] // 3))
+    return bool(near > 0.6 and near > far + 0.2)
+
+
+def _may_be_series(problem: Problem) -> bool:
+    if problem.kind != "vectors":
+        return problem.kind == "sequences"
+    steps = problem.samples.shape[1]
+    return steps >= LEAST_ROUGH_STEPS or (steps >= LEAST_STEPS and _is_smooth(problem.samples))
+
+
+def _filling(problem: Problem) -> list[Any]:
+    gaps = problem.kind == "sequences" and np.isnan(problem.samples._elements).any()
+    return [FillGaps()] if gaps else []
+
+
+def standard_families(problem: Problem, budget: float) -> list[Family]:
+    """Return the models that are strong without tuning; the first is the default."""
+    kind = problem.kind
     if kind == "graphs":
-        measures = [GraphCoverage(), WeisfeilerLehman()]
-        if len(set(GraphCoverage()._samples(X)._arrays.directed)) == 1:
-            measures.insert(1, BipartiteGED())
-        return [Candidate(measure) for measure in measures]
+        return _on_kernels(problem, budget)
+    if kind == "sequences":
+        return _on_series(problem, budget)
+    steps = [StandardScaler()] if kind == "vectors" else []
+    usual: list[Family] = [OnMeasures([Candidate(_dissimilarities(kind)[0], steps)], [KERNEL_SVM])]
     if kind == "strings":
-        return [Candidate(Levenshtein())]
-    if kind == "vectors":
-        raw = [Candidate(Euclidean()), Candidate(Complement())]
-        return [Candidate(m, [StandardScaler()]) for m in (Euclidean(), Minkowski(1))] + raw
-    series = as_sequences(X)
-    filled = [FillGaps()] if np.isnan(series._elements).any() else []
-    balanced = [StandardizeChannels()] if series.channels > 1 else []
+        return usual + _on_kernels(problem, budget)
+    if kind == "labels":
+        boosting = _trees(problem, "boosting", 100)
+        return [OnFeatures("Gradient boosting", [], boosting, most=20_000), *usual]
+    if not _may_be_series(problem):
+        return usual
+    series = _on_series(problem, budget)
+    return series + usual if _is_smooth(problem.samples) else usual + series[:1]
+
+
+def _trees(problem: Problem, method: str, count: int) -> Any:
+    kind = TreesClass if problem.class_count else TreesApprox
+    return kind(method, count, problem.seed, problem.n_jobs)
+
+
+def _on_kernels(problem: Problem, budget: float) -> list[Family]:
+    """Take the best-ranked kernels whose matrices leave time to be computed again for the fit."""
+    sizes, left = problem.sizes[problem.some(MOST_SVM_SAMPLES)], 0.2 * budget
+    usual = [m for m in _usual(problem.kind) if declarations()[costs.name_of(m) or ""].kernel]
+    seconds = [costs.matrix_seconds(kernel, sizes) for kernel in usual]
+    kernels: list[Any] = []
+    for kernel, needed in zip(usual, seconds, strict=True):
+        if needed <= left and len(kernels) < MOST_KERNELS:
+            kernels.append(kernel)
+            left -= needed
+    return [OnKernels(kernels or [usual[int(np.argmin(seconds))]])] if usual else []
+
+
+def _on_series(problem: Problem, budget: float) -> list[Family]:
+    usual = Candidate(_dissimilarities("sequences")[0], _filling(problem), True)
+    return [OnMeasures([usual], [KERNEL_SVM])]
+
+
+def measure_candidates(problem: Problem) -> list[Candidate]:
+    """Return the measures to tune, those that deserve the most time first."""
+    candidates = []
+    if problem.kind == "vectors":
+        measures = _usual("vectors")
+        distances = [measure for measure in measures if isinstance(measure, Dissimilarity)]
+        candidates += [Candidate(measure, [StandardScaler()]) for measure in distances]
+        candidates += [Candidate(distances[0])]
+        candidates += [Candidate(Complement(m)) for m in measures if m not in distances]
+        if not (_may_be_series(problem) and _is_smooth(problem.samples)):
+            return candidates
+    elif problem.kind != "sequences":
+        return [Candidate(measure) for measure in _dissimilarities(problem.kind)]
+    first, *others = _dissimilarities("sequences")
+    balanced = [StandardizeChannels()] if problem.sizes.width > 1 else []
     views = [[], [ZNormalize()], [Differences(), *balanced], *([balanced] if balanced else [])]
-    return [Candidate(Dtw(SquaredEuclidean()), filled + steps) for steps in views]
+    pairs = [(first, view) for view in views] + [(measure, balanced) for measure in others]
+    return [Candidate(m, _filling(problem) + view, True) for m, view in pairs] + candidates

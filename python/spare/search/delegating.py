@@ -1,14 +1,20 @@
 """What the searches share once they are fitted."""
 
+import copy
+import numbers
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
-from sklearn.base import BaseEstimator, MetaEstimatorMixin
-from sklearn.metrics import check_scoring
+from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from .._saved import Saved, saved
+from .._parameters import seed_of
+from .._saved import Fields, Saved, saved
+from ..data.samples import count_of
+from ..learners.targets import checked_targets, checked_weights
+from .evaluations import Checkpoint
+from .trials import default_score, weighted_score
 
 
 def _has(method: str) -> Callable[[Any], bool]:
@@ -23,6 +29,27 @@ class Delegating(MetaEstimatorMixin, Saved, BaseEstimator):
     _state = saved("best_estimator_", "best_score_", "history_")
     best_estimator_: Any
     scoring: Any
+    random_state: Any
+    checkpoint: Any
+    client: Any
+
+    def __sklearn_clone__(self) -> Self:
+        """Share the client, which is a connection and cannot be copied."""
+        twin: Self = BaseEstimator.__sklearn_clone__(copy.copy(self))
+        twin.client = self.client
+        return twin
+
+    def _write_params(self, params: Fields) -> Fields:
+        return params | {"client": None}
+
+    def _seed_and_checkpoint(self) -> tuple[int, Checkpoint | None]:
+        """Without a fixed `random_state`, a search that resumes takes the seed that it had."""
+        seed = seed_of(self.random_state)
+        if self.checkpoint is None:
+            return seed, None
+        any_seed = not isinstance(self.random_state, numbers.Integral)
+        checkpoint = Checkpoint(self.checkpoint, seed, any_seed)
+        return checkpoint.seed, checkpoint
 
     def _model(self) -> Any:
         """Return an estimator with the methods that the best one will have."""
@@ -61,6 +88,16 @@ class Delegating(MetaEstimatorMixin, Saved, BaseEstimator):
         """Return the best estimator's decision values."""
         return self._best().decision_function(X)
 
-    def score(self, X: Any, y: Any) -> float:
-        """Score the best estimator as the search did."""
-        return float(check_scoring(self._best(), self.scoring)(self._best(), X, y))
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Score the predictions as the search did."""
+        scored = self._scored()
+        weights = None if sample_weight is None else checked_weights(sample_weight, count_of(X))
+        if self.scoring is not None or scored is not self:
+            return float(weighted_score(self.scoring, scored, X, y, weights))
+        predicted = self.predict(X)
+        y = checked_targets(self, y, len(predicted))
+        return default_score(is_classifier(self), y, predicted, weights)
+
+    def _scored(self) -> Any:
+        """Return the estimator that a scorer is given."""
+        return self._best()

@@ -1,6 +1,6 @@
 """The genetic algorithm on any Python fitness function."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +16,9 @@ class DiscreteCode(Parameters):
 
     Parameters
     ----------
-    fitness : callable
+    fitness : callable or None
         Takes a code as an integer array, and returns a finite number; higher is better.
+        `ask` and `tell` need none.
     length, low, high : int
     uniform_rate, two_point_rate : float
         The chance of a uniform crossover, and otherwise of one at two points rather than one.
@@ -25,7 +26,7 @@ class DiscreteCode(Parameters):
 
     def __init__(
         self,
-        fitness: Callable[[Any], float],
+        fitness: Callable[[Any], float] | None,
         length: int = 16,
         low: int = 0,
         high: int = 1,
@@ -50,13 +51,16 @@ class RealCode(Parameters):
 
     Parameters
     ----------
-    fitness : callable
+    fitness : callable or None
         Takes a code as an array, and returns a finite number; higher is better.
+        `ask` and `tell` need none.
     bounds : sequence
         Per gene `(low, high)`, or `(low, high, "log")` to search in equal ratios.
     """
 
-    def __init__(self, fitness: Callable[[Any], float], bounds: Sequence[Sequence[Any]]) -> None:
+    def __init__(
+        self, fitness: Callable[[Any], float] | None, bounds: Sequence[Sequence[Any]]
+    ) -> None:
         self.fitness = fitness
         self.bounds = bounds
 
@@ -72,7 +76,8 @@ class RealCode(Parameters):
 class GeneticAlgorithm(Parameters):
     """Maximise an environment's fitness over a population of distinct codes.
 
-    Call `run`, or call `initialize` and then `step_up` once per generation.
+    Call `run`, or call `initialize` and then `step_up` once per generation. To evaluate the codes
+    yourself, say on a cluster, alternate `ask` and `tell` instead; the results are the same.
 
     Parameters
     ----------
@@ -108,6 +113,7 @@ class GeneticAlgorithm(Parameters):
     """
 
     _state = saved("history_")
+    _caches = ("_first",)
 
     def __init__(
         self,
@@ -144,11 +150,12 @@ class GeneticAlgorithm(Parameters):
 
     def _started(self) -> Any:
         if "_optimizer" not in vars(self):
-            raise ValueError("The genetic algorithm has not been initialised: call run first")
+            raise ValueError(
+                "The genetic algorithm has not been initialised: call run or ask first"
+            )
         return self._optimizer
 
-    def initialize(self, codes: Any = ()) -> Self:
-        """Start from the fittest of the given codes, filled up with random ones; return self."""
+    def _native(self) -> Any:
         if not isinstance(self.environment, DiscreteCode | RealCode):
             raise ValueError("environment must be a DiscreteCode or a RealCode")
         counts = "pop_size", "tournament_size", "max_evolutions", "stall_evolutions"
@@ -159,16 +166,49 @@ class GeneticAlgorithm(Parameters):
         settings["target"] = None if self.target is None else real("target", self.target)
         settings["registry"] = flag("registry", self.registry)
         seed = seed_of(self.random_state)
-        optimizer = _core.optimizer(self.environment._native(seed), settings, seed)
-        with self._running() as job:
-            optimizer.initialize([np.asarray(code).tolist() for code in codes], job)
-        self._optimizer = optimizer
+        return _core.optimizer(self.environment._native(seed), settings, seed)
+
+    def _evaluating(self) -> Running:
+        if getattr(self.environment, "fitness", True) is None:
+            raise ValueError(
+                "The environment has no fitness function: give one, or use ask and tell"
+            )
+        return self._running()
+
+    def initialize(self, codes: Any = ()) -> Self:
+        """Start from the fittest of the given codes, filled up with random ones; return self."""
+        optimizer = self._native()
+        with self._evaluating() as job:
+            optimizer.initialize(_listed(codes), job)
+        self._optimizer, self._first = optimizer, False
         self.history_ = np.empty(0)
+        return self
+
+    def ask(self, codes: Any = None) -> list[Any]:
+        """Return the next generation's codes whose fitness is not known; there may be none.
+
+        The same codes come again until `tell` is called. With `codes`, or at the first call, the
+        algorithm starts anew, as in `initialize`.
+        """
+        if codes is None and "_optimizer" in vars(self):
+            return list(map(np.array, self._optimizer.ask(None)))
+        optimizer = self._native()
+        asked = optimizer.ask([] if codes is None else _listed(codes))
+        self._optimizer, self._first = optimizer, True
+        self.history_ = np.empty(0)
+        return list(map(np.array, asked))
+
+    def tell(self, fitnesses: Iterable[float]) -> Self:
+        """Complete the generation with a fitness for each code that `ask` gave; return self."""
+        self._started().tell([real("A fitness", fitness) for fitness in fitnesses])
+        if not self._first:
+            self.history_ = np.append(self.history_, self.performance())
+        self._first = False
         return self
 
     def step_up(self) -> Self:
         """Run one generation; return self."""
-        with self._running() as job:
+        with self._evaluating() as job:
             self._started().step_up(job)
         self.history_ = np.append(self.history_, self.performance())
         return self
@@ -187,6 +227,10 @@ class GeneticAlgorithm(Parameters):
     def performance(self, rank: int = 0) -> float:
         """Return the fitness of a rank."""
         return self._started().performance(whole("rank", rank, 0))
+
+
+def _listed(codes: Any) -> list[Any]:
+    return [np.asarray(code).tolist() for code in codes]
 
 
 class PGeneticAlgorithm(GeneticAlgorithm):

@@ -1,57 +1,65 @@
 """What a search runs on: its data, and the ranges of its parameters."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from .._parameters import prefixed
 from .._ranges import Space, as_range
-from ..data.estimators import checked_samples
-from ..data.samples import as_objects, count_of, join
-from ..data.sequences import as_sequences
-from ..learners.base import MeasureLearner, checked_targets
+from ..data.samples import count_of, join
+from ..learners.base import MeasureLearner
+from ..learners.targets import checked_targets, checked_weights, joined_targets
+from .folds import make_folds, restricted
 from .trials import Trials
 
 
-def checked_parts(estimator: Any, train: Any, validation: Any, gaps: bool = False) -> list[Any]:
-    """Return the training pair (X, y), and the validation pair if there is one, packed once.
+def make_trials(
+    search: Any,
+    learner: Any,
+    read: Callable[[Any, bool], Any],
+    train: tuple[Any, Any, Any],
+    validation: Any,
+    groups: Any,
+    seed: int,
+) -> tuple[Trials, int]:
+    """Check a search's data, and split it by its `cv`, or into training and validation samples.
 
-    With `gaps` the samples are series that may lack values, which the measure would refuse.
+    `train` is (X, y, sample_weight), and `read(X, fitting)` checks samples. Returns the trials,
+    whose folds have no sample of weight 0, and the number of training samples, which come first.
     """
-    if validation is not None and not (
-        isinstance(validation, tuple | list) and len(validation) == 2
-    ):
-        raise ValueError("validation must be a pair (X, y)")
-    scratch = clone(estimator)
-    measure = scratch._given_measure(train[0]) if isinstance(scratch, MeasureLearner) else None
-    parts: list[Any] = []
-    for X, y in [train] if validation is None else [train, validation]:
-        if gaps:
-            X = as_sequences(X)
-        elif measure is not None:
-            X = checked_samples(scratch, measure, X, fitting=not parts)
-        elif not hasattr(X, "shape"):
-            X = as_objects(X)
-        parts.append((X, checked_targets(scratch, y, count_of(X))))
-    return parts
-
-
-def make_trials(estimator: Any, train: Any, validation: Any, scoring: Any) -> Trials:
-    """Check and pool the training and the validation samples, which make the one fold."""
-    parts, targets = zip(*checked_parts(estimator, train, validation), strict=True)
+    if validation is not None:
+        if not (isinstance(validation, tuple | list) and len(validation) in (2, 3)):
+            raise ValueError("validation must be a pair (X, y), or (X, y, sample_weight)")
+        if groups is not None:
+            raise ValueError("groups is for cross-validation: give either groups or validation")
+    several = get_tags(learner).target_tags.multi_output
+    parts: list[tuple[Any, Any, Any]] = []
+    for X, y, *rest in [train] if validation is None else [train, validation]:
+        samples = read(X, not parts)
+        count = count_of(samples)
+        if count == 0 and parts:
+            raise ValueError("The validation set is empty")
+        y = checked_targets(learner, y, count, several and not is_classifier(learner))
+        parts.append((samples, y, checked_weights(rest[0] if rest else None, count)))
+    samples, y, weights = parts[0]
+    count = len(y)
     if validation is None:
-        return Trials(estimator, parts[0], targets[0], [], scoring)
-    if len(targets[1]) == 0:
-        raise ValueError("The validation set is empty")
-    if (targets[0].dtype.kind in "US") != (targets[1].dtype.kind in "US") and all(
-        target.dtype != object for target in targets
-    ):
-        raise ValueError("The training and the validation classes mix text with numbers")
-    y = np.concatenate(targets)
-    train_places, held_out = np.split(np.arange(len(y)), [len(targets[0])])
-    return Trials(estimator, join(parts), y, [(train_places, held_out)], scoring)
+        folds = make_folds(search.cv, y, is_classifier(learner), seed, groups, samples)
+    else:
+        samples, y = join([samples, parts[1][0]]), joined_targets(y, parts[1][1])
+        if any(part[2] is not None for part in parts):
+            weights = np.concatenate([np.ones(len(t)) if w is None else w for _, t, w in parts])
+        folds = [(np.arange(count), np.arange(count, len(y)))]
+    if weights is not None and not weights.all():
+        kept = np.flatnonzero(weights)
+        folds = [(kept[a], kept[b]) for a, b in restricted(folds, kept, len(y))]
+        if not folds:
+            raise ValueError("No fold has samples of a weight above 0 on both of its sides")
+    return Trials(learner, samples, y, folds, search.scoring, weights), count
 
 
 def plan(estimator: Any, given: Any, X: Any, y: Any) -> tuple[dict[str, Any], Space]:

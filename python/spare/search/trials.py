@@ -2,108 +2,33 @@
 
 import copy
 import functools
+import inspect
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.metrics import check_scoring, r2_score
-from sklearn.model_selection import KFold, StratifiedKFold, check_cv
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
 
 from .._parameters import whole
 from ..data.samples import Floats, Integers, take
 from ..learners.base import MeasureLearner
 from ..learners.knn import SEARCHED_K
-from ..measures.index import Index, matrix_for
+from ..measures.index import Index
+from .caches import FoldView, MeasureCache
+from .costs import Sizes, matrix_seconds
+from .folds import Fold
 
-type Fold = tuple[Integers, Integers]
+type Params = dict[str, Any]
 
 MOST_SHARED_SAMPLES = 4000
 """Up to this many samples, the folds of a cross-validation share one full matrix."""
-
-
-def make_folds(cv: Any, y: Any, classify: bool, seed: int, groups: Any = None) -> list[Fold]:
-    """Split for cross-validation: shuffled, and stratified as far as the class sizes allow."""
-    places = np.zeros(len(y))
-    if not isinstance(cv, int | np.integer):
-        return list(check_cv(cv, y, classifier=classify).split(places, y, groups))
-    count = min(whole("cv", cv, 2), len(y))
-    if count < 2:
-        raise ValueError("Cross-validation needs more than 1 sample")
-    largest = np.unique(y, return_counts=True)[1].max() if classify else 0
-    if largest < 2:
-        return list(KFold(count, shuffle=True, random_state=seed % 2**32).split(places))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")
-        splitter = StratifiedKFold(min(count, largest), shuffle=True, random_state=seed % 2**32)
-        return list(splitter.split(places, y))
-
-
-class Pool:
-    """One measure's values among a search's samples: the `whole` matrix, or else on request."""
-
-    def __init__(self, reference: Any = None, whole: Floats | None = None) -> None:
-        self._reference = reference
-        self._whole = whole
-
-    def block(self, rows: Integers, columns: Integers) -> Floats:
-        """Return the values between some samples and some others."""
-        if self._whole is not None:
-            return self._whole[np.ix_(rows, columns)]
-        out = matrix_for(len(rows), len(columns))
-        with self._reference.running() as job:
-            prepared = self._reference.bind(job)[2]
-            prepared.take(rows).matrix(prepared.take(columns), out, job)
-        return out
-
-    def nearest(self, rows: Integers, columns: Integers, k: int) -> tuple[Floats, Integers]:
-        """Return the nearest of `columns`, by position there, for each of `rows`."""
-        if self._whole is not None:
-            block = self.block(rows, columns)
-            order = np.argsort(block, axis=1, kind="stable")[:, :k]
-            return np.take_along_axis(block, order, axis=1), order
-        with self._reference.running() as job:
-            prepared = self._reference.bind(job)[2]
-            return prepared.take(rows).nearest(prepared.take(columns), k, job)
-
-
-class Remembered:
-    """Stands in for the `Index` of a fold's training part; the queries are the rest."""
-
-    def __init__(self, pool: Pool, fold: Fold, most_k: int) -> None:
-        self._pool = pool
-        self._train, self._held_out = fold
-        self._most_k = most_k
-        self._kept: Any = None
-        self._memo: dict[str, Any] = {}
-
-    def __len__(self) -> int:
-        return len(self._train)
-
-    def _once(self, name: str, compute: Any) -> Any:
-        if name not in self._memo:
-            self._memo[name] = compute()
-        return self._memo[name]
-
-    def matrix(self, queries: Any = None) -> Floats:
-        """Return the values from the held-out samples, or if None the training ones."""
-        name, rows = ("train", self._train) if queries is None else ("held out", self._held_out)
-        values = self._once(name, lambda: self._pool.block(rows, self._train))
-        return values if self._kept is None else values[:, self._kept]
-
-    def nearest(self, queries: Any, k: int) -> tuple[Floats, Integers]:
-        """Return the held-out samples' nearest training samples."""
-        search = functools.partial(self._pool.nearest, self._held_out, self._train, self._most_k)
-        distances, indices = self._once("nearest", search)
-        return distances[:, :k], indices[:, :k]
-
-    def select(self, positions: Integers) -> Remembered:
-        """Return the same with only some of the training samples as columns."""
-        some = copy.copy(self)
-        some._kept = positions
-        return some
 
 
 @dataclass
@@ -115,87 +40,141 @@ class Trials:
     y: Any
     folds: list[Fold]
     scoring: Any
+    weights: Floats | None = None
 
-    def run(self, params: dict[str, Any], sweep: list[dict[str, Any]]) -> list[list[float]]:
+    def run(self, params: Params, sweep: list[Params]) -> list[list[float]]:
         """Return the score and the margin of `params` with each setting in `sweep`."""
         estimator = with_params(self.estimator, params)
-        if not isinstance(estimator, MeasureLearner):
-            return self._mean_results(self._refitting(estimator, sweep))
-        reference = self.reference(estimator)
-        pool = Pool(reference, reference.matrix() if self._shared() else None)
-        return self.run_on(pool, estimator, sweep)
-
-    def run_on(
-        self, pool: Pool, estimator: MeasureLearner, sweep: list[dict[str, Any]]
-    ) -> list[list[float]]:
-        """Do the same for a learner whose measure's values are given."""
-        return self._mean_results(self._remembering(pool, estimator, sweep))
-
-    def _mean_results(self, fits: Iterator[tuple[Any, ...]]) -> list[list[float]]:
+        cached = isinstance(estimator, MeasureLearner)
+        fits = self._cached_fits(estimator, sweep) if cached else self._plain_fits(estimator, sweep)
         results = [
-            (self._score(fitted, X, y), fitted._margin(X, y) if hasattr(fitted, "_margin") else 0)
-            for fitted, X, y in fits
+            (self._score(fitted, X, rows), fitted._margin(X, self.y[rows]) if cached else 0)
+            for fitted, X, rows in fits
         ]
         return np.reshape(results, (len(self.folds), -1, 2)).mean(axis=0).tolist()
 
     def seconds(self) -> float:
-        """Estimate one thread's time for a run from the samples' sizes, the same on any machine."""
+        """Estimate one thread's time for the measure's part of a run."""
         if not isinstance(self.estimator, MeasureLearner):
             return 0
-        reference = self.reference(self.estimator)
-        with reference.running() as job:
-            prepared = reference.bind(job)[2]
+        measure, sizes = self.estimator._given_measure(self.samples), Sizes.of(self.samples)
         if self._shared():
-            return prepared.work() ** 2 / 2e9
-        total = 0.0
-        for fold in self.folds:
-            train, held_out = (prepared.take(part).work() for part in fold)
-            total += train * (held_out + train / 2 * (self.estimator._role == "sim"))
-        return total / 1e9
+            return matrix_seconds(measure, sizes)
+        return sum(
+            matrix_seconds(measure, sizes[train], sizes[held_out])
+            + (matrix_seconds(measure, sizes[train]) if self.estimator._role == "sim" else 0)
+            for train, held_out in self.folds
+        )
 
     def _shared(self) -> bool:
         return len(self.folds) > 1 and len(self.y) <= MOST_SHARED_SAMPLES
 
-    def reference(self, estimator: MeasureLearner) -> Index:
+    def index(self, estimator: MeasureLearner) -> Index:
         """Return the learner's measure, resolved on the training samples, bound to them all."""
-        training = self.samples if len(self.folds) > 1 else self._training
-        measure = estimator._given_measure(training)._resolve(training)
+        measure = estimator._given_measure(self.training)._resolve(self.training)
         return Index(measure, self.samples, estimator._role, estimator.n_jobs)
 
+    def cache(self, estimator: MeasureLearner) -> MeasureCache:
+        """Return the values of the learner's measure."""
+        cache = MeasureCache(self.index(estimator))
+        return MeasureCache(cache.square(self.trained_on)) if self._shared() else cache
+
     @functools.cached_property
-    def _training(self) -> Any:
-        return take(self.samples, self.folds[0][0])
+    def trained_on(self) -> Integers:
+        """The positions of the samples that some fold trains on."""
+        return np.unique(np.concatenate([train for train, _ in self.folds]))
 
-    def _score(self, fitted: Any, X: Any, y: Any) -> float:
-        if self.scoring is not None:
-            return check_scoring(fitted, self.scoring)(fitted, X, y)
-        if not isinstance(fitted, MeasureLearner):
-            return fitted.score(X, y)
-        predicted = fitted.predict(X)
-        if is_classifier(fitted):
-            return np.mean(predicted == y)
-        return r2_score(y, predicted) if len(y) > 1 else -abs(y - predicted)[0]
+    @functools.cached_property
+    def training(self) -> Any:
+        """Those samples."""
+        everything = len(self.trained_on) == len(self.y)
+        return self.samples if everything else take(self.samples, self.trained_on)
 
-    def _refitting(self, estimator: Any, sweep: list[dict[str, Any]]) -> Iterator[tuple[Any, ...]]:
+    def weights_of(self, rows: Integers) -> Floats | None:
+        """Return the weights of some samples, if samples have any."""
+        return None if self.weights is None else self.weights[rows]
+
+    def _score(self, fitted: Any, X: Any, rows: Integers) -> float:
+        y, weights = self.y[rows], self.weights_of(rows)
+        if self.scoring is not None or not isinstance(fitted, MeasureLearner):
+            return weighted_score(self.scoring, fitted, X, y, weights)
+        return default_score(is_classifier(fitted), y, fitted.predict(X), weights)
+
+    def _plain_fits(self, estimator: Any, sweep: list[Params]) -> Iterator[tuple[Any, ...]]:
+        pairwise = get_tags(estimator).input_tags.pairwise
         for train, held_out in self.folds:
+            X, queries = (take(self.samples, rows) for rows in (train, held_out))
+            if pairwise:  # a precomputed matrix has a column for each training sample
+                X, queries = (getattr(part, "iloc", part)[:, train] for part in (X, queries))
             for setting in sweep:
                 fitted = with_params(estimator, setting)
-                fitted.fit(take(self.samples, train), self.y[train])
-                yield fitted, take(self.samples, held_out), self.y[held_out]
+                fit_weighted(fitted, X, self.y[train], self.weights_of(train))
+                yield fitted, queries, held_out
 
-    def _remembering(
-        self, pool: Pool, estimator: MeasureLearner, sweep: list[dict[str, Any]]
+    def _cached_fits(
+        self, estimator: MeasureLearner, sweep: list[Params]
     ) -> Iterator[tuple[Any, ...]]:
+        cache = self.cache(estimator)
         most_k = max(SEARCHED_K[-1], *(s.get("k", getattr(estimator, "k", 1)) for s in sweep))
-        for train, held_out in self.folds:
-            remembered = Remembered(pool, (train, held_out), whole("k", most_k))
+        for fold in self.folds:
+            view = FoldView(cache, fold, whole("k", most_k))
             for setting in sweep:
-                fitted = copy.copy(estimator)
-                fitted.__dict__.update(setting)
-                fitted._learn(remembered, self.y[train])
-                yield fitted, held_out[:, None], self.y[held_out]
+                yield self.fitted_on(view, fold, estimator, setting), view.held_out, fold[1]
+
+    def fitted_on(self, view: FoldView, fold: Fold, estimator: Any, setting: Params) -> Any:
+        """Return a learner with some of its own parameters replaced, fitted on one fold."""
+        fitted = copy.copy(estimator)
+        vars(fitted).update(setting)
+        fitted._learn(view, self.y[fold[0]], self.weights_of(fold[0]))
+        return fitted
 
 
-def with_params(estimator: Any, params: dict[str, Any]) -> Any:
+def with_params(estimator: Any, params: Params) -> Any:
     """Return an unfitted copy with other parameters; neither argument is changed or shared."""
     return clone(estimator).set_params(**clone(params, safe=False))
+
+
+def fit_weighted(model: Any, X: Any, y: Any, weights: Floats | None) -> Any:
+    """Fit a model or a pipeline. One that takes no weights gets the samples that have any."""
+    if weights is None:
+        return model.fit(X, y)
+    last, name = model, "sample_weight"
+    path = []
+    while isinstance(last, Pipeline):
+        step, last = last.steps[-1]
+        path.append(step)
+    if has_fit_parameter(last, name):
+        with config_context(enable_metadata_routing=False):
+            return model.fit(X, y, **{"__".join([*path, name]): weights})
+    kept = np.flatnonzero(weights)
+    if len(kept) == len(y) or get_tags(model).input_tags.pairwise:
+        return model.fit(X, y)
+    return model.fit(take(X, kept), y[kept])
+
+
+def default_score(classify: bool, y: Any, predicted: Any, weights: Floats | None) -> float:
+    """Return the accuracy, or R²; for a single number, which has no R², minus the error."""
+    if classify:
+        return float(np.average(predicted == y, weights=weights))
+    if len(y) == 1:
+        return -float(np.abs(y - predicted).mean())
+    variance = np.average((y - np.average(y, 0, weights)) ** 2, 0, weights)
+    if y.ndim > 1 or variance == 0:
+        return float(r2_score(y, predicted, sample_weight=weights))
+    return float(1 - np.average((y - predicted) ** 2, weights=weights) / variance)
+
+
+def weighted_score(scoring: Any, fitted: Any, X: Any, y: Any, weights: Floats | None) -> float:
+    """Score as `scoring` says, or if None as the estimator does; weighted if that can be."""
+    if isinstance(scoring, list | tuple | set | dict):
+        raise ValueError("scoring must be one name or function, since one score picks the best")
+    scorer = check_scoring(fitted, scoring)
+    if weights is None:
+        return scorer(fitted, X, y)
+    metric = fitted.score if scoring is None else getattr(scorer, "_score_func", scorer)
+    arguments = inspect.signature(metric).parameters
+    if "sample_weight" in arguments or any(a.kind is a.VAR_KEYWORD for a in arguments.values()):
+        with config_context(enable_metadata_routing=False):
+            return scorer(fitted, X, y, sample_weight=weights)
+    warnings.warn("The scorer takes no sample_weight, so scores are not weighted", stacklevel=2)
+    return scorer(fitted, X, y)

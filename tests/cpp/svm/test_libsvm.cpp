@@ -57,6 +57,23 @@ TEST(AMatrixThatDoesNotFitTheCacheGivesTheSameModel) {
   CHECK(values(100) == whole);
 }
 
+TEST(LargeValuesKeepTheirDifferencesWhenTheMatrixDoesNotFitTheCache) {
+  // Timestamps, and the same with every third far from the rest, which centring would not cure.
+  for (const double other : {1.7e9, -4e12}) {
+    std::vector<Vector> points;
+    std::vector<int> classes, predicted(240);
+    for (int i = 0; i < 240; ++i) {
+      points.push_back({(i % 3 == 0 ? other : 1.7e9) + i % 40, 0.5});
+      classes.push_back(i % 40 / 5 % 2);
+    }
+    SvmClass<int> svm;
+    svm.CacheSize() = 0.5;
+    svm.Learn(points.begin(), points.end(), classes.begin());
+    svm.Process(points.begin(), points.end(), predicted.begin());
+    CHECK(predicted == classes);
+  }
+}
+
 TEST(SavingKeepsTheModelAndTheParameters) {
   const Data data;
   SvmClass<std::string> svm, restored;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <vector>
 
 #include "spare/core/parameters.hpp"
 #include "spare/engine/fuzzy/blocks.hpp"
@@ -37,6 +38,18 @@ class Gaussian {
       (z * z * 0.5).Store(out + first);
     });
     detail::ExpOfNegatives({out, count});
+  }
+
+  /// The nodes x0, y0, x1, y1, ... of a polyline within 0.002 of the bell, however narrow it is.
+  std::vector<double> Polyline() const {
+    std::vector<double> nodes;
+    for (int eighths = -72; eighths <= 72; ++eighths) {
+      if (std::abs(eighths) > 32 && eighths % 4 != 0) continue;  // the tails need fewer
+      const double z = eighths / 8.0;
+      nodes.push_back(mean_ + z * stdDev_);
+      nodes.push_back(std::abs(eighths) == 72 ? 0 : std::exp(-0.5 * z * z));
+    }
+    return nodes;
   }
 
   void Save(std::ostream& out) const { detail::WriteReals(out, {mean_, stdDev_}); }

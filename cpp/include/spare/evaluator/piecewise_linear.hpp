@@ -38,6 +38,9 @@ class PiecewiseLinear {
     return values;
   }
 
+  /// The same, by the name under which `FuzzyConsequent` asks any term for its shape.
+  std::vector<double> Polyline() const { return Nodes(); }
+
   double Eval(double x) const {
     if (std::isnan(x)) return x;
     const auto next = std::upper_bound(nodes_.begin(), nodes_.end(), x,

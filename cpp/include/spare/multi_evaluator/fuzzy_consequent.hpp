@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "spare/engine/fuzzy/centroid.hpp"
 #include "spare/engine/fuzzy/layout.hpp"
 #include "spare/engine/fuzzy/stage.hpp"
 
@@ -13,8 +14,8 @@ namespace spare {
 
 /// Mamdani's output stage: from the activation of each term to a value per variable.
 ///
-/// Each term's function is clipped at its activation. The value is the centroid, on a grid, of the
-/// largest of them; where they are all 0, the variable is not triggered and the value is NaN.
+/// Each term's function is clipped at its activation. The value is the centroid of the largest of
+/// them; where they are all 0, the variable is not triggered and the value is NaN.
 /// Models MultiEvaluator.
 template <class Evaluator>
 class FuzzyConsequent : public detail::Stage<FuzzyConsequent<Evaluator>> {
@@ -22,7 +23,8 @@ class FuzzyConsequent : public detail::Stage<FuzzyConsequent<Evaluator>> {
   static constexpr const char* kName = "FuzzyConsequent";
   using TriggerStatusVector = std::vector<bool>;
 
-  /// Takes a layout as `FuzzyAntecedent` does. Every variable then needs a `SamplingSetup`.
+  /// Takes a layout as `FuzzyAntecedent` does. Every variable then needs a `RangeSetup` or a
+  /// `SamplingSetup`.
   template <class Sequence = std::vector<double>>
   void StructureSetup(const Sequence& layout) {
     *this = WithPool({kName, detail::ToReals(layout)});
@@ -31,11 +33,17 @@ class FuzzyConsequent : public detail::Stage<FuzzyConsequent<Evaluator>> {
   Evaluator& Membership(std::size_t i) { return pool_.functions[InPool(i)]; }
   const Evaluator& Membership(std::size_t i) const { return pool_.functions[InPool(i)]; }
 
-  /// Gives a variable the grid of `points` evenly spaced values from `low` to `high`.
+  /// Takes a variable's centroid from `low` to `high` by integration, so that no term is too
+  /// narrow. The terms need a `Polyline()`, as `PiecewiseLinear` and `Gaussian` have.
+  void RangeSetup(std::size_t variable, double low, double high) {
+    if (!kHasPolyline) detail::Fail(kName, ": terms without a Polyline() need a SamplingSetup");
+    RequireRange(variable, low, high);
+    grids_[variable] = {low, high, 0};
+  }
+
+  /// Takes it as plain sums over `points` evenly spaced values, which miss what lies between them.
   void SamplingSetup(std::size_t variable, double low, double high, double points) {
-    detail::CheckedIndex(kName, "variable", variable, grids_.size());
-    if (!(low < high) || !std::isfinite((high - low) * detail::kMostFuzzyItems))
-      detail::Fail(kName, ": from ", low, " to ", high, " is not a range for a grid");
+    RequireRange(variable, low, high);
     grids_[variable] = {low, high,
                         detail::WholeNumber(kName, "the number of grid points", points, 2,
                                             detail::kMostFuzzyItems)};
@@ -61,8 +69,14 @@ class FuzzyConsequent : public detail::Stage<FuzzyConsequent<Evaluator>> {
     std::vector<double> sums;
     for (std::size_t v = 0; v < OutputSize(); ++v) {
       const Grid& grid = grids_[v];
-      if (grid.points == 0) detail::Fail(kName, ": variable ", v, " needs a SamplingSetup");
+      if (grid.low == grid.high)
+        detail::Fail(kName, ": variable ", v, " needs a RangeSetup or a SamplingSetup");
       const double* const own = activations + pool_.layout.FirstTerm(v) * count;
+      if (grid.points == 0) {
+        detail::ExactCentroid(Polylines(v), grid.low, grid.high)
+            .EvalBlock(own, count, out + v * count);
+        continue;
+      }
       sums.assign(2 * count, 0);
       for (std::size_t first = 0; first < grid.points; first += kStretch) {
         if (first > 0) Checkpoint();
@@ -81,18 +95,26 @@ class FuzzyConsequent : public detail::Stage<FuzzyConsequent<Evaluator>> {
   }
   void Load(std::istream& in) {
     auto loaded = WithPool(detail::TermPool<Evaluator>::Load(kName, in));
-    for (std::size_t v = 0; v < loaded.OutputSize(); ++v)
-      if (const auto grid = detail::ReadReals(in, 3); grid[2] != 0)
+    for (std::size_t v = 0; v < loaded.OutputSize(); ++v) {
+      if (const auto grid = detail::ReadReals(in, 3); grid[2] != 0) {
         loaded.SamplingSetup(v, grid[0], grid[1], grid[2]);
+      } else if (grid[0] != grid[1]) {
+        loaded.RangeSetup(v, grid[0], grid[1]);
+      }
+    }
     *this = std::move(loaded);
   }
 
  private:
   static constexpr std::size_t kStretch = 256;
 
+  template <class E>
+  using PolylineCall = decltype(detail::Some<E>().Polyline());
+  static constexpr bool kHasPolyline = detail::kCompiles<PolylineCall, Evaluator>;
+
   struct Grid {
     double low = 0, high = 0;
-    std::size_t points = 0;
+    std::size_t points = 0;  ///< 0 integrates.
 
     double At(double step) const {
       return low + (high - low) * step / static_cast<double>(points - 1);
@@ -120,6 +142,21 @@ class FuzzyConsequent : public detail::Stage<FuzzyConsequent<Evaluator>> {
 
   std::size_t InPool(std::size_t i) const {
     return detail::CheckedIndex(kName, "function", i, pool_.functions.size());
+  }
+
+  void RequireRange(std::size_t variable, double low, double high) const {
+    detail::CheckedIndex(kName, "variable", variable, grids_.size());
+    if (!(low < high) || !std::isfinite((high - low) * detail::kMostFuzzyItems))
+      detail::Fail(kName, ": from ", low, " to ", high, " is not a range");
+  }
+
+  std::vector<std::vector<double>> Polylines([[maybe_unused]] std::size_t variable) const {
+    std::vector<std::vector<double>> polylines;
+    if constexpr (kHasPolyline) {
+      for (const std::size_t term : pool_.layout.TermsOf(variable))
+        polylines.push_back(pool_.functions[term].Polyline());
+    }
+    return polylines;
   }
 
   /// Sampled anew for each block, because `Membership` hands out references to the functions.

@@ -35,7 +35,8 @@ using MaxPopulationCall = decltype(Some<E>().MaxPopulation());
 /// distinct codes. Models Optimizer.
 ///
 /// Codes are bred serially and evaluated on `NThreads` threads (0: every usable core), which share
-/// one environment. Results are the same for any number.
+/// one environment. Results are the same for any number. To evaluate codes elsewhere, alternate
+/// `Ask` and `Tell` in place of `Initialize` and `StepUp`; the results are the same again.
 template <class Environment, std::size_t NThreads = 0>
 class PGeneticAlgorithm {
   static_assert(detail::kCompiles<detail::EnvironmentCalls, Environment>,
@@ -79,35 +80,50 @@ class PGeneticAlgorithm {
   /// Starts from the fittest of the given codes, filled up with random ones.
   template <class It>
   void Initialize(It first, It last) {
-    Generation next;
-    for (; first != last; ++first) next.Add(*first);
-    Fill(next, [&](std::size_t /*attempt*/) { next.Add(environment_.Breed()); });
-    Evaluate(next, {});
-    best_.reset();
-    Adopt(std::move(next));
+    Tell(Evaluate(Ask(first, last)));
   }
 
   /// Runs one generation.
   void StepUp() {
     RequireInitialized();
+    Tell(Evaluate(Ask()));
+  }
+
+  /// Begins a first generation as `Initialize` does, and returns the codes that need a fitness.
+  template <class It>
+  std::vector<CodeType> Ask(It first, It last) {
     Generation next;
-    const auto elites = static_cast<std::size_t>(popSize_ * elitism_ + 1e-9);
-    for (std::size_t i = 0; i < std::min(elites, population_.size()); ++i)
-      next.Add(population_[i].code);
-    std::vector<double> shares;
-    if (selection_ == "Roulette") shares = RouletteShares();
-    Fill(next, [&](std::size_t attempt) {
-      CodeType a = population_[Select(shares)].code;
-      CodeType b = population_[Select(shares)].code;
-      if (random_.Chance(crossRate_)) environment_.Crossover(a, b);
-      if (random_.Chance(muteRate_)) environment_.Mutate(a);
-      if (random_.Chance(muteRate_)) environment_.Mutate(b);
-      next.Add(std::move(a));
-      next.Add(std::move(b));
-      if (attempt >= kPatience * popSize_) next.Add(environment_.Breed());
-    });
-    Evaluate(next, population_);
+    next.isFirst = true;
+    for (; first != last; ++first) next.Add(*first);
+    Fill(next, [&](std::size_t /*attempt*/) { next.Add(environment_.Breed()); });
+    Propose(std::move(next), {});
+    return AskedCodes();
+  }
+
+  /// Returns the codes of the next generation whose fitness is not known; there may be none. It
+  /// gives the same codes until `Tell` is called.
+  std::vector<CodeType> Ask() {
+    const CodeType* none = nullptr;
+    if (!asked_ && !best_) return Ask(none, none);
+    if (!asked_) Propose(Offspring(), population_);
+    return AskedCodes();
+  }
+
+  /// Completes the generation, with a fitness for each code that `Ask` gave, in that order.
+  void Tell(const std::vector<RealType>& fitnesses) {
+    if (!asked_) detail::Fail("No codes await a fitness: ask for them first");
+    Generation& next = *asked_;
+    if (fitnesses.size() != next.unknown.size())
+      detail::Fail(next.unknown.size(), " codes await a fitness, not ", fitnesses.size());
+    for (const double fitness : fitnesses) RequireUsable(fitness);
+    for (std::size_t i = 0; i < fitnesses.size(); ++i) {
+      Individual& member = next.members[next.unknown[i]];
+      member.fitness = fitnesses[i];
+      if (detail::IsOn(registry_)) known_.emplace(member.code, member.fitness);
+    }
+    if (next.isFirst) best_.reset();
     Adopt(std::move(next));
+    asked_.reset();
   }
 
   /// After `Initialize`, steps until a limit is met. Returns the best fitness after each step.
@@ -147,6 +163,8 @@ class PGeneticAlgorithm {
   struct Generation {
     std::set<CodeType> codes;
     std::vector<Individual> members;
+    std::vector<std::size_t> unknown;  ///< The members that await a fitness.
+    bool isFirst = false;
 
     void Add(CodeType code) {
       if (codes.insert(code).second) members.push_back({std::move(code), 0});
@@ -169,33 +187,61 @@ class PGeneticAlgorithm {
     }
   }
 
-  void Evaluate(Generation& next, const std::vector<Individual>& parents) {
+  Generation Offspring() {
+    Generation next;
+    const auto elites = static_cast<std::size_t>(popSize_ * elitism_ + 1e-9);
+    for (std::size_t i = 0; i < std::min(elites, population_.size()); ++i)
+      next.Add(population_[i].code);
+    std::vector<double> shares;
+    if (selection_ == "Roulette") shares = RouletteShares();
+    Fill(next, [&](std::size_t attempt) {
+      CodeType a = population_[Select(shares)].code;
+      CodeType b = population_[Select(shares)].code;
+      if (random_.Chance(crossRate_)) environment_.Crossover(a, b);
+      if (random_.Chance(muteRate_)) environment_.Mutate(a);
+      if (random_.Chance(muteRate_)) environment_.Mutate(b);
+      next.Add(std::move(a));
+      next.Add(std::move(b));
+      if (attempt >= kPatience * popSize_) next.Add(environment_.Breed());
+    });
+    return next;
+  }
+
+  /// Makes `next` the generation that awaits `Tell`, with each fitness that is known filled in.
+  void Propose(Generation next, const std::vector<Individual>& parents) {
     const auto byCode = [](const CodeType* a, const CodeType* b) { return *a < *b; };
     std::map<const CodeType*, double, decltype(byCode)> inherited(byCode);
     for (const Individual& parent : parents) inherited.emplace(&parent.code, parent.fitness);
-    std::vector<Individual*> fresh;
-    for (Individual& member : next.members) {
+    for (std::size_t i = 0; i < next.members.size(); ++i) {
+      Individual& member = next.members[i];
       if (const auto parent = inherited.find(&member.code); parent != inherited.end()) {
         member.fitness = parent->second;
       } else if (const auto known = known_.find(member.code); known != known_.end()) {
         member.fitness = known->second;
       } else {
-        fresh.push_back(&member);
+        next.unknown.push_back(i);
       }
     }
-    const auto evaluate = [&](std::size_t i) {
-      fresh[i]->fitness = environment_.Fitness(std::as_const(fresh[i]->code));
-    };
+    asked_ = std::move(next);
+  }
+
+  std::vector<CodeType> AskedCodes() const {
+    std::vector<CodeType> codes;
+    if (asked_)
+      for (const std::size_t i : asked_->unknown) codes.push_back(asked_->members[i].code);
+    return codes;
+  }
+
+  std::vector<RealType> Evaluate(const std::vector<CodeType>& codes) {
+    std::vector<RealType> fitnesses(codes.size());
+    const auto evaluate = [&](std::size_t i) { fitnesses[i] = environment_.Fitness(codes[i]); };
     // The serial twin never shares its environment, whatever threads its caller allows.
     const auto scope = detail::ClassThreads<NThreads>();
-    detail::ParallelChunks(fresh.size(), NThreads == 1 ? fresh.size() + 1 : 1,
+    detail::ParallelChunks(codes.size(), NThreads == 1 ? codes.size() + 1 : 1,
                            [&](std::size_t first, std::size_t last) {
                              for (; first < last; ++first) Checkpoint(), evaluate(first);
                            });
-    for (const Individual* member : fresh) {
-      RequireUsable(member->fitness);
-      if (detail::IsOn(registry_)) known_.emplace(member->code, member->fitness);
-    }
+    return fitnesses;
   }
 
   void RequireUsable(double fitness) const {
@@ -209,7 +255,8 @@ class PGeneticAlgorithm {
     population_ = std::move(next.members);
     std::sort(population_.begin(), population_.end(),
               [](const Individual& a, const Individual& b) { return a.Beats(b); });
-    population_.erase(population_.begin() + popSize_.Value(), population_.end());
+    if (population_.size() > popSize_)
+      population_.erase(population_.begin() + popSize_.Value(), population_.end());
     if (!best_ || !best_->Beats(population_[0])) best_ = population_[0];
   }
 
@@ -258,6 +305,7 @@ class PGeneticAlgorithm {
   std::map<CodeType, RealType> known_;
   std::vector<Individual> population_;
   std::optional<Individual> best_;
+  std::optional<Generation> asked_;
 };
 
 /// `PGeneticAlgorithm` on one thread.

@@ -17,6 +17,10 @@ class Ballot {
     std::size_t winner;  ///< A neighbour of the winning class, as an index into the labels.
     double reliability;
   };
+  struct Tally {
+    std::size_t exemplar;  ///< The class's earliest neighbour, as an index into the labels.
+    std::size_t votes;
+  };
 
   template <class Labels>
   Result Count(Span<const Neighbour> neighbours, const Labels& labels) {
@@ -41,10 +45,10 @@ class Ballot {
     return {best.exemplar, Margin(best.votes, runnerUp)};
   }
 
+  /// One per class that got a vote in the latest `Count`.
+  const std::vector<Tally>& Tallies() const { return tallies_; }
+
  private:
-  struct Tally {
-    std::size_t exemplar, votes;
-  };
   std::vector<Tally> tallies_;
 };
 

@@ -18,8 +18,8 @@ from ..reading import add_read_arguments, read_samples, save_model
 from ..scheduler import add_scheduler_argument, chosen_client
 lazy from ...data.samples import take
 lazy from ...execution.outputs import require_new_outputs
+lazy from ...search.folds import make_folds
 lazy from ...search.planning import plan
-lazy from ...search.trials import make_folds
 
 type Labelled = tuple[Any, Any]
 

@@ -17,6 +17,7 @@
 
 #include "spare/core/parameters.hpp"
 #include "spare/engine/supervised/svm/machines.hpp"
+#include "spare/engine/supervised/svm/one_vs_one.hpp"
 #include "spare/engine/supervised/training_data.hpp"
 #include "spare/engine/supervised/verdict.hpp"
 
@@ -141,15 +142,15 @@ class SvmClassifier : public SvmLearner<Engine>,
   template <class It, class Write>
   void Classify(It first, It last, const Write& write) const {
     const Table<double> values = this->DecisionValues(first, last);
-    const auto pairs = Pairs(classes_.size());
+    OneVsOne ballot(classes_.size());
+    const auto& tallies = ballot.Tallies();
     for (std::size_t i = 0; i < values.rows; ++i) {
-      std::vector<std::size_t> votes(classes_.size());
-      for (std::size_t f = 0; f < pairs.size(); ++f)
-        ++votes[values(i, f) > 0 ? pairs[f].first : pairs[f].second];
-      const auto winner = std::max_element(votes.begin(), votes.end());
-      const std::size_t won = std::max<std::size_t>(std::exchange(*winner, 0), 1);
-      const Label& label = classes_[static_cast<std::size_t>(winner - votes.begin())];
-      write(&label, {Margin(won, *std::max_element(votes.begin(), votes.end())), 0});
+      const std::size_t winner = ballot.Count(values.values.data() + i * values.columns);
+      std::size_t runnerUp = 0;
+      for (std::size_t c = 0; c < tallies.size(); ++c)
+        if (c != winner) runnerUp = std::max(runnerUp, tallies[c].votes);
+      const Label& label = classes_[winner];
+      write(&label, {Margin(std::max<std::size_t>(tallies[winner].votes, 1), runnerUp), 0});
     }
   }
 };

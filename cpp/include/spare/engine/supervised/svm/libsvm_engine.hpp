@@ -10,6 +10,7 @@
 #include <memory>
 #include <mutex>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "spare/core/parameters.hpp"
@@ -97,7 +98,8 @@ class LibsvmEngine {
         settings.cache_size -= megabytes * sizeof(svm_node);
         nodes = KernelRows(Sweep(within, problem.samples));
       } else {
-        nodes = SparseRows(samples.Select(problem.samples));
+        const auto chosen = samples.Select(problem.samples);
+        nodes = SparseRows(settings.kernel_type == RBF ? NearOrigin(chosen, gamma_) : chosen);
       }
       const auto size = static_cast<int>(nodes.rows.size());
       return Solve({size, problem.targets.data(), nodes.rows.data()}, settings, problem);
@@ -123,6 +125,35 @@ class LibsvmEngine {
       for (const double value : row) *node++ = {++index, value};
     });
     return nodes;
+  }
+
+  /// libsvm computes ‖u - v‖² as ‖u‖² + ‖v‖² - 2u·v, which loses the differences among large
+  /// values. This gives small values with the same RBF kernel: each large feature starts from 0,
+  /// and its gaps shrink to the width across which the kernel is 0 to working precision.
+  static SampleList<Sample> NearOrigin(const SampleList<Sample>& samples, double gamma) {
+    const double harmless = 1e3 / std::sqrt(gamma);  // leaves an error of 1e-10 in the exponent
+    const double widest = std::sqrt(40 / gamma);
+    std::vector<Sample> moved;
+    for (std::size_t k = 0; k < samples[0].size(); ++k) {
+      bool large = false;
+      for (std::size_t i = 0; i < samples.size(); ++i) large |= std::abs(samples[i][k]) > harmless;
+      if (!large) continue;
+      while (moved.size() < samples.size()) moved.push_back(samples[moved.size()]);
+      auto order = AllIndices(samples.size());
+      std::sort(order.begin(), order.end(),
+                [&](std::size_t a, std::size_t b) { return samples[a][k] < samples[b][k]; });
+      double position = 0;
+      double previous = samples[order[0]][k];
+      for (const std::size_t i : order) {
+        position += std::min(samples[i][k] - previous, widest);
+        previous = samples[i][k];
+        moved[i][k] = position;
+      }
+    }
+    if (moved.empty()) return samples;
+    return SampleList<Sample>::Collect([&](const auto& add) {
+      for (Sample& sample : moved) add(std::move(sample));
+    });
   }
 
   static Nodes SparseRows(const SampleList<Sample>& samples) {
