@@ -11,7 +11,6 @@ import pytest
 from support import random_graph
 
 import spare
-from spare.io.plain_gxl import plain_gxl
 
 
 @pytest.fixture
@@ -168,30 +167,13 @@ def test_gxl_is_directed_by_default_and_may_hold_several_graphs(write):
     assert [(graph.order, graph.directed) for graph in X] == [(1, True), (2, True)]
 
 
-def test_the_gxl_shortcut_agrees_with_the_general_reader_on_damaged_files(write):
-    def outcome(data):
-        try:
-            return described(spare.read(write("g.gxl", data))[0][0].to_networkx())
-        except ValueError as error:
-            return str(error)
-
-    rng = np.random.default_rng(0)
-    clean, taken = as_gxl(random_graph(rng, 3)).encode(), 0
-    for _ in range(1000):
-        data = bytearray(clean)
-        data[rng.integers(len(data))] = rng.choice(list(b"<>&\"'/ \t\r\n\x01\xe9wx1]"))
-        if plain_gxl(bytes(data)):
-            taken += 1
-            assert outcome(bytes(data)) == outcome(bytes(data) + b"<!---->")
-    assert taken > 50
-
-
-def test_a_few_stray_values_count_as_missing_and_are_named(write):
-    values = [*range(150), "unknown"]
-    body = "\n".join(f'<node id="{v}"><attr name="x"><int>{v}</int></attr></node>' for v in values)
-    with pytest.warns(UserWarning, match=r"'unknown' \(.*g.gxl, line 153\)"):
-        graph = spare.read(write("g.gxl", gxl(body)))[0][0]
-    assert graph.vertex_attrs["x"] == [*range(150), None]
+@pytest.mark.parametrize("suffix", ["gxl", "graphml", "gml", "json"])
+@pytest.mark.parametrize("gap", ["NA", "?", "", float("nan")])
+def test_gaps_among_numbers_are_missing_whatever_their_share(write, suffix, gap):
+    graph = nx.empty_graph(50)
+    nx.set_node_attributes(graph, {i: {"v": 0.5, "x": i + 0.5 if i else gap} for i in graph})
+    found = spare.read(write(f"g.{suffix}", WRITERS[suffix](graph, np.random.default_rng(0))))[0]
+    assert found[0].vertex_attrs["x"] == [None, *np.arange(1.5, 50)]
 
 
 def test_dot_grammar(write):
@@ -233,7 +215,54 @@ def test_graphml_defaults_and_false_types(write):
     assert (graph.vertex_attrs, graph.edge_attrs) == ({"on": ["true", "false"]}, {"n": ["one"]})
 
 
-NAN = '<node id="a"><attr name="x"><float>nan</float></attr></node>'
+@pytest.mark.parametrize(
+    ("old", "new", "arcs"),
+    [
+        ("<graphml>", '<graphml xmlns="http://graphml.graphdrawing.org/xmlns/graphml">', None),
+        ("<edge ", '<edge directed="0" ', None),
+        ("<edge ", '<edge directed="1" ', "ab bb"),
+        ("<edge ", '<edge directed="true" ', "ab bb"),
+        ('<edge source="b"', '<edge directed="true" source="b"', "ab bb ba"),
+    ],
+)
+def test_graphml_namespaces_and_directions(write, old, new, arcs):
+    text = GRAPHML.format('<edge source="a" target="b"/><edge source="b" target="b"/>')
+    graph = spare.read(write("g.graphml", text.replace(old, new)))[0][0]
+    assert graph.vertex_attrs == {"on": ["true", "false"]}
+    assert (graph.directed, " ".join(map("".join, graph.edges))) == (bool(arcs), arcs or "ab bb")
+
+
+def test_graphml_keys_inside_the_graph(write):
+    start = '<graph edgedefault="undirected">'
+    text = GRAPHML.format("").replace(start, "").replace("<graphml>", "<graphml>" + start)
+    assert spare.read(write("g.graphml", text))[0][0].vertex_attrs == {"on": ["true", "false"]}
+
+
+@pytest.mark.parametrize("number", ["1e-05", "1E5", "-2e+3", "1.5e-3", ".5", "7"])
+def test_gml_numbers(write, number):
+    text = f'graph [ node [ id 0 w {number} note "1e-05 #\n2" ] ] # 1x'
+    attrs = spare.read(write("g.gml", text))[0][0].vertex_attrs
+    assert attrs == {"w": [float(number)], "note": ["1e-05 #\n2"]}
+
+
+def test_gml_labels_that_repeat_are_no_names(write, tmp_path):
+    for name, symbols in ("a", "NO"), ("b", "CC"):
+        body = "".join(f'node [ id {i} label "{s}" ] ' for i, s in enumerate(symbols))
+        write(f"{name}.gml", f"graph [ {body}]")
+    assert [g.vertex_attrs["label"] for g in spare.read(tmp_path)[0]] == [["N", "O"], ["C", "C"]]
+
+
+def test_what_a_file_leaves_to_its_dtd_or_declares_itself(write):
+    typed = gxl('<node id="a"><type xlink:href="s.gxl#Atom"/></node>')
+    assert spare.read(write("g.gxl", typed))[0][0].vertex_attrs == {"type": ["s.gxl#Atom"]}
+    for charset in "charset=latin1", 'graph [charset="ISO-8859-1"]':
+        text = f"graph {{ {charset}; é }}".encode("latin-1")
+        assert spare.read(write("g.dot", text))[0][0].vertices == ["é"]
+    text = 'graph { é [note="charset=latin1"] }'
+    assert spare.read(write("g.dot", text))[0][0].vertices == ["é"]
+
+
+NAN = '<node id="a"><attr name="x"><float>inf</float></attr></node>'
 TWICE = '<edge from="0" to="1"/>\n<edge from="1" to="0"/>'
 
 
@@ -243,7 +272,7 @@ TWICE = '<edge from="0" to="1"/>\n<edge from="1" to="0"/>'
         ("gxl", gxl(nodes(2) + '\n<edge from="0" to="7"/>'), "line 5: .* unknown vertex '7'"),
         ("gxl", gxl(nodes(2) + "\n" + TWICE), "line 6: .* parallel"),
         ("gxl", gxl(nodes(1) + "\n" + nodes(1)), "line 4: the vertex '0' appears twice"),
-        ("gxl", gxl(NAN), "line 3: attribute 'x' has NaN"),
+        ("gxl", gxl(NAN), "line 3: attribute 'x' has inf"),
         ("gxl", gxl("<node/>"), "line 3: <node> lacks 'id'"),
         ("gxl", gxl("<rel/>"), "line 3: hyperedges"),
         ("gxl", gxl('<node id="a"><graph/></node>'), "line 3: nested graphs"),
@@ -262,8 +291,9 @@ TWICE = '<edge from="0" to="1"/>\n<edge from="1" to="0"/>'
         ("dot", "graph {\n\né }".encode("cp1252"), "line 3: not utf-8 text"),
         ("graphml", GRAPHML.format('<edge source="a" target="c"/>'), "line 4: .* unknown vertex"),
         ("graphml", GRAPHML.format('<edge source="a" target="b"/>\n' * 2), "line 5: .* parallel"),
-        ("graphml", GRAPHML.format("<hyperedge/>"), "line 3: .*hyperedges"),
+        ("graphml", GRAPHML.format("<hyperedge/>"), "line 4: hyperedges"),
         ("gml", "graph [\nnode [ id 0 ]\n? ]", "line 3: bad GML"),
+        ("gml", "graph [\nnode [ id 0 w 1x 5 ] ]", "line 2: bad GML: '1x' is not a number"),
         ("json", '{"nodes": [],\n"links": [}', "line 2: bad JSON"),
         ("json", '{"nodes": [], "links": [{"source": 1}]}', "edge 0: .* unknown vertex 1"),
         ("json", '{"data": 1}', "expected an object with"),
@@ -322,6 +352,22 @@ def test_folders_with_doubtful_classes_are_refused(write, tmp_path, names, messa
         spare.read(tmp_path)
 
 
+def test_a_folder_of_several_formats_gives_every_graph(write, tmp_path):
+    rng, suffixes = np.random.default_rng(0), ["json"] * 9 + ["gml", "dot", "gxl"]
+    graphs = [random_graph(rng, i + 1) for i in range(len(suffixes))]
+    for i, (graph, suffix) in enumerate(zip(graphs, suffixes, strict=True)):
+        write(f"{i}.{suffix}", WRITERS[suffix](graph, rng))
+    write("20.xml", gxl(nodes(20)))
+    write("21.csv", "source,target\na,b\n")
+    write("about.json", '{"licence": "none"}')
+    X = spare.read(tmp_path)[0]
+    assert list(map(described, X[:-2].to_networkx())) == list(map(described, graphs))
+    assert X.orders[-2:].tolist() == [20, 2]
+    write("22.gexf", "<gexf/>")
+    with pytest.raises(ValueError, match=r"22\.gexf: this format is not read"):
+        spare.read(tmp_path)
+
+
 def test_gzip_format_and_encoding(write):
     assert spare.read(write("g.dot.GZ", gzip.compress(b"graph {a}")))[0][0].vertices == ["a"]
     path = write("g.out", "graph {é}".encode("cp1252"))
@@ -369,6 +415,12 @@ def test_one_unequal_reverse_makes_a_whole_tu_set_directed(write):
     assert [(graph.directed, graph.size) for graph in X] == [(True, 2), (True, 0), (True, 3)]
 
 
+def test_identical_repeats_of_an_arc_are_one(write):
+    once = spare.read(tu_set(write))[0].to_networkx()
+    twice = spare.read(tu_set(write, A=TU["A"] * 2, edge_labels=TU["edge_labels"] * 2))[0]
+    assert list(map(described, twice.to_networkx())) == list(map(described, once))
+
+
 def test_tu_vertices_may_come_in_any_order(write):
     arcs = "1, 3\n3, 1\n4, 4\n2, 4\n4, 2\n"
     X, _ = spare.read(tu_set(write, graph_indicator="3\n1\n3\n1\n", A=arcs))
@@ -381,7 +433,7 @@ def test_tu_vertices_may_come_in_any_order(write):
     [
         ("A", "3, 4", "3, 999999999999", "A.txt, line 4: there is no vertex"),
         ("A", "3, 4", "3, 1", "A.txt, line 4: .* two graphs"),
-        ("A", "4, 3", "\n3, 4", "A.txt, line 6: .* parallel"),
+        ("A", "4, 3", "\n4, 4", "A.txt, line 6: .* parallel"),
         ("A", "4, 3", "4", "A.txt, line 5: expected 2 numbers"),
         ("A", "4, 4", "#DIV/0!, 4", "A.txt, line 3: '#DIV/0!' is not a number"),
         ("graph_indicator", "3\n3", "3\n99999999999", "3 rows, but .* graph 99,999,999,999"),
@@ -429,4 +481,4 @@ def test_long_whole_numbers_keep_every_digit(write):
         f'<node id="{key}"><attr name="key"><int>{key}</int></attr></node>' for key in keys
     )
     graph = spare.read(write("g.gxl", gxl(body)))[0][0]
-    assert list(graph.vertex_attrs["key"]) == keys
+    assert list(graph.vertex_attrs["key"]) == list(map(int, keys))

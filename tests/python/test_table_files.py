@@ -15,7 +15,9 @@ def read(tmp_path):
     def read(name, text, **options):
         (tmp_path / name).write_bytes(text.encode())
         X, y = spare.read(tmp_path / name, **options)
-        return [x if isinstance(x, str) else x.tolist() for x in X], y if y is None else y.tolist()
+        return [
+            x.tolist() if hasattr(x, "tolist") else x for x in X
+        ], y if y is None else y.tolist()
 
     return read
 
@@ -33,7 +35,11 @@ def read(tmp_path):
         TABLE.replace("1200.5", '"1,200.5"').replace("-", "−"),
         TABLE.replace("\n", ",\n") + ",,\n\n",
         "Measurements, May\nsite 4,,\n\n" + TABLE,
-        "# exported\n" + TABLE.replace("x\n", "x\n# 7,7,y\n"),
+        "# exported, by, me\n" + TABLE.replace("x\n", "x\n# checked\n"),
+        "Values, in May, site 4\n" + TABLE,
+        TABLE.replace("x\n", "x\na,b,class\n"),
+        '"a","b","class"\n"1",5.25,-3,"x"\n"2",1200.5,0.5,"café au lait"\n',
+        "#,a,b,class\n1,5.25,-3,x\n2,1200.5,0.5,café au lait\n",
         "# " + TABLE,
         'a  b  class\n 5.25  -3 x\n1200.5  0.5 "café au lait"\n',
         ",label,a,b\n0,x,5.25,-3\n1,café au lait,1200.5,0.5\n",
@@ -118,18 +124,21 @@ LONG = "a,b,class\n" + "1,2,x\n" * 300
     ("name", "text", "message"),
     [
         ("t.csv", TABLE + "1,2\n", "line 4: 2 fields, but the header has 3"),
-        ("t.csv", TABLE.replace("0.5,c", ",c"), "line 3: column 'b': a value is missing"),
+        ("t.csv", "a,b\n1,5%\n2,7%\n", "line 2: column 'b': '5%' is not a number"),
+        ("t.csv", "a,b\n1,5\n2,7\n3,#DIV/0!\n", "line 4: .* pass categorical='b'"),
+        ("t.csv", "a,class\n1,0\n2,NA\n", "line 3: the class is missing"),
+        ("t.csv", "name,n\nAnn,1\nBo,2\nTotal,3\n", "line 4: this row holds totals"),
+        ("t.csv", "a,a\n1,x\n", "two columns are called 'a'"),
+        ("t.csv", "a,b\n7,1,2\n5,3,4\n", "line 2: 3 fields, .* pass header=True"),
         ("t.csv", TABLE.replace("-3", "1_0"), "line 2: column 'b': '1_0' is not a number"),
         ("t.csv", TABLE.replace("-3", "inf"), "line 2: .* infinite"),
         ("t.csv", TABLE.replace(",x", ","), "line 2: the class is missing"),
         ("t.csv", TABLE.replace("x", '"x'), "line 2: a quote is never closed"),
-        ("t.csv", TABLE.replace("class", "species"), "line 2: .* pass class_column='species'"),
         ("t.csv", TABLE.replace("b,", "label,"), "'label' or 'class' may hold the classes"),
         ("t.csv", "a;b\n7;1,234\n", "line 2: '1,234' may hold decimals or thousands"),
         ("t.csv", "0,1,2\n3,4,5\n", "line 1: .* names or data"),
         ("t.csv", "x\n1,5\n2,5\n", "line 2: 2 fields, but line 1 has 1"),
-        ("t.csv", "a\n1\n#N/A\n", "line 3: column 'a': a value is missing"),
-        ("t.csv", LONG + "1,nan,x\n", "line 302: column 'b': a value is missing"),
+        ("t.csv", LONG + "1,two,x\n", "line 302: column 'b': 'two' is not a number"),
         ("t.csv", LONG + "1,2,\n", "line 302: the class is missing"),
         ("t.csv", LONG + "1,2,x,4\n", "line 302: 4 fields"),
         ("t.csv", "Ann,a\nBo,b\n", "line 1: .* names or data"),
@@ -158,4 +167,72 @@ def test_a_short_first_series_is_no_title(read):
         [[7], [1, 2, 3, 4], [4, 3, 2, 1]],
         ["up", "up", "down"],
     )
-    assert read("b.tsv", "Trial\t7\n" + rows) == read("c.tsv", rows)
+    assert read("b.tsv", "flat\t7\n" + rows)[1] == ["flat", "up", "down"]
+    assert read("c.tsv", "Trial seven\n" + rows) == read("d.tsv", rows)
+
+
+@pytest.mark.parametrize("first", ["#1 seller", "# of sales", "#", "2024", "NA"])
+def test_no_text_is_taken_for_a_comment(read, first):
+    texts = [first, "good", "bad", "2024"]
+    rows = "".join(f"{text},{c}\n" for text, c in zip(texts, "abbb", strict=True))
+    assert read("t.csv", "text,label\n" + rows) == (texts, list("abbb"))
+    assert read("t.csv", rows, header=False, class_column=1) == (texts, list("abbb"))
+
+
+def test_a_row_of_numbers_that_is_commented_out_is_reported(read):
+    with pytest.warns(UserWarning, match="line 3: rows that start with # are skipped"):
+        assert read("t.csv", TABLE.replace("x\n", "x\n# 7,7,y\n"))[0] == VALUES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1,y\n0.5,1.5,a\n2.5,3.5,b\n",
+        "0,y\n0.5,a\n2.5,b\n",
+        "2019,2020,2021,kind\n5,1,3,a\n2,9,4,b\n",
+        "400,410.5,430,kind\n" + "5,1,3,a\n2,9,4,b\n" * 2,
+    ],
+)
+def test_a_header_with_numbers_in_it_is_no_sample(read, text):
+    with pytest.raises(ValueError, match=r"line 1: .* pass header=True"):
+        read("t.csv", text, class_column=-1)
+    assert set(read("t.csv", text, class_column=-1, header=True)[1]) == {"a", "b"}
+
+
+@pytest.mark.parametrize("names", [("1", "2", "3"), ("9", "4", "7"), ("Ann", "Bo", "Cy")])
+def test_row_names_without_a_header_as_r_writes_them(read, names):
+    text = "a,b\n{},5.1,3.5\n{},4.9,3\n{},4.7,3.2\n".format(*names)
+    assert read("t.csv", text, header=True) == ([[5.1, 3.5], [4.9, 3], [4.7, 3.2]], None)
+
+
+@pytest.mark.parametrize("name", ["id", "PassengerId", "user_id", "No.", "index", "key", None])
+def test_identifiers_and_row_numbers_are_no_features(read, name):
+    rows = [[i % 3, i % 7] for i in range(25)]
+    header = f"{name},a,b\n" if name else ""
+    text = header + "".join(f"{i},{a},{b}\n" for i, (a, b) in enumerate(rows, 1))
+    with pytest.warns(UserWarning, match="left out the column"):
+        assert read("t.csv", text)[0] == rows
+    assert read("t.csv", text, columns=[0, 1, 2])[0][-1] == [25, 0, 3]
+
+
+def test_text_booleans_and_gaps_give_records(read):
+    text = "n,ok,size,remarks,class\n1.5,True,1,,a\n,FALSE,3+,late,b\nNA,true,3+,,a\n?,,1,NA,b\n"
+    assert read("t.csv", text)[0] == [
+        {"n": 1.5, "ok": True, "size": "1"},
+        {"ok": False, "size": "3+", "remarks": "late"},
+        {"ok": True, "size": "3+"},
+        {"size": "1", "remarks": "NA"},
+    ]
+    assert read("t.csv", 'a\n1\n""\n#N/A\n')[0] == [{"a": 1}, {}, {}]
+    assert read("t.csv", LONG + "1,nan,x\n")[0][-2:] == [{"a": 1, "b": 2}, {"a": 1}]
+    assert read("t.csv", "zip,n\n007,1\n", categorical="zip")[0] == [{"zip": "007", "n": 1}]
+    keys = [2**53, 2**53 + 1]
+    assert read("t.csv", "key\n{}\n{}\n".format(*keys))[0] == [{"key": key} for key in keys]
+
+
+def test_separators_inside_text_split_nothing(read):
+    assert read("t.csv", "tags,label\n1;2,a\n3;4,b\n5;6,a\n")[0] == ["1;2", "3;4", "5;6"]
+    assert read("t.csv", "name\n12 High Street\n5 Low Road\n")[0][0] == "12 High Street"
+    assert read("t.csv", "a,class\n1,é\n2,e\u0301\n")[1] == ["é", "é"]
+    assert read("t.csv", "x\n1,5\n2,5\n", decimal=",")[0] == [[1.5], [2.5]]
+    assert read("t.csv", "a;target\n1;2,5\n3;4\n")[1] == ["2.5", "4"]

@@ -1,6 +1,7 @@
 """Graphs from RDKit and PyTorch Geometric, neither of which is imported here."""
 
 import functools
+import types
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +13,8 @@ from .graph import GraphSet
 from .labels import Labels
 from .packing import Packer
 from .samples import offsets_of, part_of
+
+_VERTEX_KEYS = ("x", "pos", "z", "node_type")
 
 
 def from_rdkit(molecules: Any, positions: bool = False) -> Any:
@@ -70,6 +73,7 @@ def from_pyg(data: Any, one_hot: bool = True) -> Any:
     The result is undirected if every arc has an identically labelled reverse. Integer columns of
     `x` and `edge_attr` become the categorical attributes `label_0`, `label_1`, ..., and real ones
     the vector `features`. `pos`, `z`, `node_type`, `edge_weight` and `edge_type` keep their names.
+    The dense form, with `adj` and `mask`, is read too; weights other than 1 are `edge_weight`.
     Convert a whole data set in one call, so that all its graphs are treated alike.
 
     Parameters
@@ -80,15 +84,14 @@ def from_pyg(data: Any, one_hot: bool = True) -> Any:
     """
     if hasattr(data, "to_data_list"):
         data = data.to_data_list()
-    single = hasattr(data, "edge_index") and not hasattr(data, "__getitem__")
+    single = _is_data(data) and not hasattr(data, "__getitem__")
     single |= hasattr(data, "node_stores") or not isinstance(data, Iterable)
     items = [data] if single else list(data)
     orders, arcs = [], []
     for i, item in enumerate(items):
-        if hasattr(item, "node_types") or not hasattr(item, "edge_index"):
+        if hasattr(item, "node_types") or not _is_data(item):
             raise ValueError(f"Sample {i} is not a homogeneous graph (Data): {item!r:.60}")
-        if item.edge_index is None and getattr(item, "adj_t", None) is not None:
-            raise ValueError(f"Sample {i} has adj_t; its edges must be in edge_index")
+        items[i] = item = _with_edge_index(i, item)
         index = np.empty((2, 0), np.int64) if item.edge_index is None else _array(item.edge_index)
         index = index if index.size else np.empty((2, 0), np.int64)
         if index.ndim != 2 or len(index) != 2 or index.dtype.kind not in "iu":
@@ -98,21 +101,64 @@ def from_pyg(data: Any, one_hot: bool = True) -> Any:
             raise ValueError(f"Sample {i}: edge_index names a vertex outside 0 to {orders[-1] - 1}")
         arcs.append(index.T.astype(np.int64))
     sizes = list(map(len, arcs))
+    dense = [
+        item for item in items if isinstance(item, _FromMatrix) and item.edge_weight is not None
+    ]
+    if all((item.edge_weight == 1).all() for item in dense):
+        for item in dense:
+            item.edge_weight = None
     shifts = np.repeat(offsets_of(orders)[:-1], sizes)[:, None]
     packed = pack_arcs(
         np.array(orders, np.int64),
         np.concatenate([np.empty((0, 2), np.int64), *arcs]) + shifts,
-        _labels(items, orders, "vertex", ("x", "pos", "z", "node_type"), one_hot),
+        _labels(items, orders, "vertex", _VERTEX_KEYS, one_hot),
         _labels(items, sizes, "edge", ("edge_attr", "edge_weight", "edge_type"), one_hot),
         _where(sizes, "edge"),
     )
     return GraphSet._of(packed)[0] if single else GraphSet._of(packed)
 
 
+def _is_data(item: Any) -> bool:
+    return any(hasattr(item, name) for name in ("edge_index", "adj", "adj_t"))
+
+
+class _FromMatrix(types.SimpleNamespace):
+    """A graph whose edges came as a matrix."""
+
+    edge_weight: Any
+
+
+def _with_edge_index(i: int, item: Any) -> Any:
+    """Read `adj`, which ToDense pads beyond `mask`, or `adj_t`, which is transposed."""
+    given = {name: getattr(item, name, None) for name in ("edge_index", "adj", "adj_t", "mask")}
+    if given["edge_index"] is not None or (given["adj"] is None and given["adj_t"] is None):
+        return item
+    adj = _array(given["adj_t"]).swapaxes(0, 1) if given["adj"] is None else _array(given["adj"])
+    if adj.ndim not in (2, 3) or adj.shape[0] != adj.shape[1]:
+        raise ValueError(
+            f"Sample {i}: adj must have the shape (vertices, vertices) or (vertices, vertices, "
+            f"features), not {adj.shape}; pass the graphs of a dense batch one by one"
+        )
+    real = np.ones(len(adj), bool) if given["mask"] is None else _array(given["mask"]).astype(bool)
+    if real.shape != (len(adj),):
+        raise ValueError(f"Sample {i}: mask must have {len(adj)} entries, one a vertex")
+    adj = adj[real][:, real]
+    index = np.nonzero(adj if adj.ndim == 2 else adj.any(axis=2))
+    graph = _FromMatrix(edge_index=np.array(index), num_nodes=len(adj), edge_weight=None)
+    setattr(graph, "edge_weight" if adj.ndim == 2 else "edge_attr", adj[index])
+    for key in _VERTEX_KEYS:
+        if (tensor := getattr(item, key, None)) is not None:
+            rows = _array(tensor)
+            setattr(graph, key, rows[real] if rows.shape[:1] == real.shape else rows)
+    return graph
+
+
 def _array(tensor: Any) -> Any:
     if hasattr(tensor, "detach"):
         tensor = tensor.detach().cpu().to_dense()
         tensor = (tensor.double() if tensor.is_floating_point() else tensor).numpy()
+    elif hasattr(tensor, "to_dense"):  # torch_sparse
+        return _array(tensor.to_dense())
     return np.asarray(tensor)
 
 

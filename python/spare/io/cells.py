@@ -1,232 +1,172 @@
-"""Delimited text as rows of cells: the separator, the header and the decimal mark."""
+"""A table as named columns of text."""
 
 import contextlib
-import csv
-import itertools
-import math
+import functools
 import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from ..data.samples import Floats
 from .files import File
-from .numbers import is_comment, number_in
+from .header import find_layout
+from .numbers import is_missing, is_number, number_in
+from .options import ColumnName, Options
+from .rows import Delimited, Row
 
-CLASS_NAMES = ("class", "label", "target")
-"""The headers that mark the column of classes."""
-
-_SEPARATORS = "\t;|, "
-_PROBED_LINES = 100
-_HEAD_LINES = 200
 _EITHER_MARK = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
-@dataclass
 class Cells:
-    """The rows that hold something, each with its line."""
+    """The cells of a table, without its titles, comments and empty rows.
 
-    file: File
-    separator: str
-    lines: list[int]
-    rows: list[list[str]]
-    header: list[str] | None = None
-    rest: list[str] = field(default_factory=list)
-    """The lines of a long file after its first `_HEAD_LINES`, not yet split."""
-    head: list[str] = field(default_factory=list)
+    Attributes
+    ----------
+    header : list of str, or None
+    width : int
+    plain : dict
+        The columns that `read_plain` has read as numbers, by position.
+    """
 
-    def split_rest(self) -> None:
-        """Make `rows` complete."""
-        _split(self, self.rest, _HEAD_LINES + 1)
-        self.rest = []
+    def __init__(
+        self, file: File, options: Options, series: bool = False, names: Iterable[str] = ()
+    ) -> None:
+        self.file = file
+        self.text = Delimited(file, options.separator, options.decimal)
+        names = [*options.named_columns(), *names]
+        layout = find_layout(self.text, options.header, names, series)
+        self.header, self._ragged = layout.header, series and layout.header is None
+        model = [row for row in layout.rows if not row.marked] or layout.rows
+        self.width = len(self.header) if self.header else model[0].filled
+        if not self.header:  # its last values may be missing
+            length = len(model[0].cells)
+            self.width = max(1, *(row.filled for row in model if len(row.cells) == length))
+        firsts = [row.cells[0] for row in model if not is_missing(row.cells[0])]
+        self._starts_with_numbers = bool(firsts) and all(map(is_number, firsts))
+        self._first_line = layout.rows[0].line
+        self.head = [row for row in layout.rows if not self._is_comment(row)]
+        if not self.head:
+            raise file.error(None, f"holds {'a header and ' * bool(self.header)}no rows")
+        self.plain: dict[int, Floats] = {}
+        self._columns: dict[int, list[str]] = {}
 
-    def plain(self, width: int, numeric: list[int]) -> tuple[Floats, dict[int, list[str]]] | None:
-        """Read a long and regular file at NumPy's speed: a matrix, and the other columns as text.
+    def _is_comment(self, row: Row) -> bool:
+        """A value may start with # too, so a comment is a row that does not fit the table."""
+        if not row.marked or self._starts_with_numbers:
+            return row.marked
+        if self._ragged:
+            return not any(map(is_number, row.cells[1:]))
+        fits = row.filled <= self.width <= len(row.cells) and row.filled >= min(self.width, 2)
+        return not fits and row.cells[0].lstrip()[:2] in ("# ", "##", "#")
 
-        Returns None if the file is anything else.
+    def _data_rows(self) -> Iterator[Row]:
+        warned = False
+        for row in self.text.rows(self._first_line):
+            if row.marked and self._is_comment(row):
+                if not warned and row.filled == self.width and any(map(is_number, row.cells[1:])):
+                    warned, place = True, self.file.place(row.line)
+                    warnings.warn(f"{place}: rows that start with # are skipped", stacklevel=2)
+            elif self.width > 1 and (row.cells == self.header or row.cells == [""]):
+                continue  # joined files repeat the header
+            else:
+                yield row
+
+    @functools.cached_property
+    def rows(self) -> list[Row]:
+        """All the rows of data."""
+        rows = list(self._data_rows())
+        if not rows:
+            raise self.file.error(None, "holds a header and no rows")
+        return rows
+
+    @functools.cached_property
+    def lines(self) -> Sequence[int]:
+        """The line at which each row starts."""
+        return [row.line for row in self.rows]
+
+    @functools.cached_property
+    def columns(self) -> list[list[str]]:
+        """Every column, as the file spells it."""
+        width = self.width
+        for row in self.rows:
+            if len(row.cells) < width or (len(row.cells) > width and row.filled > width):
+                first = "the header" if self.header else f"line {self.rows[0].line}"
+                count = min(len(row.cells), max(width, row.filled))
+                cause = f"{count} field{'s' * (count > 1)}, but {first} has {width}"
+                if count == width + 1 and row.line <= self.head[min(1, len(self.head) - 1)].line:
+                    cause += "; for row names pass header=True, and for decimal commas decimal=','"
+                raise self.file.error(row.line, cause)
+        return list(map(list, zip(*(row.cells for row in self.rows), strict=False)))[:width]
+
+    def column(self, j: int) -> list[str]:
+        """Return one column as the file spells it."""
+        return self._columns[j] if j in self._columns else self.columns[j]
+
+    def read_plain(self, text: Iterable[int | None]) -> None:
+        """Have NumPy read a regular file, which is several times faster than the csv module.
+
+        The columns that start with numbers, other than `text`, go to `plain`.
         """
-        lines = self.head[self.lines[0] - 1 :] + self.rest
-        others = sorted(set(range(width)).difference(numeric))
-        regular = self.rest and self.lines[-1] - self.lines[0] == len(self.lines) - 1
-        if (
-            regular
-            and self.separator in ",\t"
-            and not any('"' in line for line in lines[:_HEAD_LINES])
-        ):
-            kinds = [(str(j), object if j in others else float) for j in range(width)]
-            with contextlib.suppress(ValueError):
-                table = np.loadtxt(lines, kinds, comments=None, delimiter=self.separator, ndmin=1)
-                matrix = np.column_stack([table[str(j)] for j in numeric])
-                if len(table) == len(lines) and not np.isinf(matrix).any():
-                    self.lines = list(range(self.lines[0], self.lines[0] + len(table)))
-                    return matrix, {j: table[str(j)].tolist() for j in others}
-        return None
+        lines, separator = self.text.lines[self._first_line - 1 :], self.text.separator
+        whole = "\n".join(lines)
+        if separator not in ",\t|" or '"' in whole or "#" in whole:
+            return
+        starts = dict(enumerate(self.head[0].cells[: self.width]))
+        numeric = {j for j, cell in starts.items() if is_number(cell)}.difference(text)
+        kinds = [(str(j), float if j in numeric else object) for j in range(self.width)]
+        with contextlib.suppress(ValueError):
+            table = np.loadtxt(lines, kinds, comments=None, delimiter=separator, ndmin=1)
+            plain = {j: table[str(j)].copy() for j in numeric}
+            # Whole numbers may have been rounded from 2^53 on.
+            exact = not any((np.abs(column) >= 2**53).any() for column in plain.values())
+            if plain and exact and len(table) == len(lines):
+                self.plain, self.lines = plain, range(self._first_line, len(self.text.lines) + 1)
+                others = (j for j in range(self.width) if j not in numeric)
+                self._columns = {j: table[str(j)].tolist() for j in others}
 
+    def name(self, j: int) -> str:
+        """Return a column's name, or else its number."""
+        return (self.header and self.header[j]) or str(j)
 
-def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
-    ended = (f"{line.strip() if separator == ' ' else line}\n" for line in lines)
-    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    def find(self, names: Iterable[str]) -> list[int]:
+        """Return the columns that have one of these lower-case names, in any letter case."""
+        wanted = set(names)
+        return [j for j, name in enumerate(self.header or ()) if name.lower() in wanted]
 
+    def position(self, column: ColumnName) -> int:
+        """Return the position of a column that is given by its name or its number."""
+        names = self.header or []
+        if isinstance(column, str):
+            found = [j for j, name in enumerate(names) if name == column.strip()]
+            found = found or self.find([column.strip().lower()])
+            if len(found) == 1:
+                return found[0]
+            there = f"the columns are {', '.join(names[:20])}" if names else "there is no header"
+            cause = f"{len(found) or 'no'} columns are called {column!r}; {there}"
+            raise self.file.error(None, cause)
+        if isinstance(column, bool) or column not in range(-self.width, self.width):
+            cause = f"there is no column {column!r}; they are 0 to {self.width - 1}"
+            raise self.file.error(None, cause)
+        return int(column) % self.width
 
-def _separator_of(lines: list[str]) -> str:
-    """Return the first separator that splits most lines; commas are late, as decimals use them."""
-    filled = [line.strip() for line in lines[-_PROBED_LINES:] if not is_comment(line.strip(), "#")]
-    bare = [re.sub(r'"[^"]*"', "x", line) for line in filled]
-    for separator in _SEPARATORS:
-        split = [line.split(separator) for line in bare if separator in line]
-        if 2 * len(split) > len(bare):
-            numeric = (_is_number(cell) for cells in split for cell in cells)
-            if separator == "\t" and all(cells[0].endswith((",", ";")) for cells in split):
-                continue
-            # Blanks, bars and semicolons also stand inside text.
-            everywhere = separator != " " and len(split) == len(bare)
-            if separator in "\t," or everywhere or any(numeric):
-                return separator
-    return ","
+    def error(self, i: int, j: int, cause: str) -> ValueError:
+        """Return the error for a fault of one cell."""
+        name = repr(self.header[j]) if self.header else j
+        return self.file.error(self.lines[i], f"column {name}: {cause}")
 
-
-def _is_number(cell: str) -> bool:
-    value = number_in(cell, ".")
-    value = number_in(cell, ",") if value is None else value
-    return value is not None and not math.isnan(value)
-
-
-def _is_text(cell: str) -> bool:
-    return number_in(cell, ".") is None and number_in(cell, ",") is None
-
-
-def split_cells(file: File, separator: str | None) -> Cells:
-    """Split a file, leaving out empty rows, and comments that start with #."""
-    text = file.text()
-    lines = text.split("\n")
-    while len(lines) > 1 and not lines[-1]:
-        lines.pop()
-    if hint := re.fullmatch(r'"?sep=(.)"?[ ,;]*', lines[0], re.I):  # Excel's convention
-        separator, lines[0] = separator or hint[1], ""
-    cells = Cells(file, separator or _separator_of(lines), [], [], head=lines)
-    early = sum(map(len, lines[: _HEAD_LINES // 2])) + _HEAD_LINES // 2
-    regular = all(lines[_HEAD_LINES // 2 :]) and max(text.rfind('"'), text.rfind("#")) < early
-    if len(lines) > _HEAD_LINES and regular:
-        cells.head, cells.rest = lines[:_HEAD_LINES], lines[_HEAD_LINES:]
-    _split(cells, cells.head, 1)
-    if len(cells.rows) < _HEAD_LINES // 2:
-        cells.split_rest()
-    if not cells.rows:
-        raise file.error(None, "holds no rows")
-    return cells
-
-
-def _split(cells: Cells, lines: list[str], first_line: int) -> None:
-    records, at = _records(lines, cells.separator), 0
-    comments = []
-    try:
-        for row in records:
-            if any(map(str.strip, row)):
-                if is_comment(lines[at].lstrip(), "#"):
-                    comments.append(len(cells.rows))
-                cells.lines.append(first_line + at)
-                cells.rows.append(row)
-            at = records.line_num  # type: ignore[attr-defined]
-    except csv.Error as error:
-        cause = "a quote is never closed" if "end of data" in str(error) else f"bad CSV ({error})"
-        raise cells.file.error(first_line + at, cause) from None
-    _drop_comments(cells, comments)
-
-
-def _drop_comments(cells: Cells, marked: list[int]) -> None:
-    """A row that starts with # is no comment if it looks like the data, or like its header."""
-    if not marked:
-        return
-    others = sorted(set(range(len(cells.rows))).difference(marked))
-    model = cells.rows[others[-1]] if others else []
-    dropped = set()
-    for i in marked:
-        row = cells.rows[i]
-        if len(row) != len(model):
-            dropped.add(i)
-        elif i + 1 == others[0] and len(row) > 1 and _heads(row, cells.rows[i + 1]):
-            row[0] = row[0].strip().lstrip("#")  # the header as numpy.savetxt writes it
-        elif row[0].lstrip().startswith("# ") or _is_number(model[0]):
-            dropped.add(i)
-    cells.lines = [line for i, line in enumerate(cells.lines) if i not in dropped]
-    cells.rows = [row for i, row in enumerate(cells.rows) if i not in dropped]
-
-
-def _heads(row: list[str], below: list[str]) -> bool:
-    """Tell whether a row has no number, and has text where a row below it has one."""
-    pairs = zip(row, below, strict=False)
-    return not any(map(_is_number, row)) and any(_is_text(a) and _is_number(b) for a, b in pairs)
-
-
-def filled_width(row: list[str]) -> int:
-    """Return the number of cells, not counting empty ones at the end."""
-    width = len(row)
-    while width and not row[width - 1].strip():
-        width -= 1
-    return width
-
-
-def take_header(cells: Cells, header: bool | None, class_name: str | None = None) -> None:
-    """Move the header out of the rows, if there is one, and drop the titles above it."""
-    if header is False:
-        return
-    widths = Counter(map(filled_width, reversed(cells.rows[-_PROBED_LINES:])))
-    width = widths.most_common(1)[0][0]
-    known = {*CLASS_NAMES, *([class_name.strip().lower()] if class_name else [])}
-    for i, row in enumerate(cells.rows[:_PROBED_LINES]):
-        names = [cell.strip() for cell in row[: filled_width(row)]]
-        numbers = sum(map(_is_number, names))
-        below = cells.rows[i + 1 : i + _PROBED_LINES]
-        marks = known.intersection(map(str.lower, names))
-        # Beside numbers, a word like "target" that comes again below is a class and no name.
-        again = (cell.strip().lower() in marks for other in below for cell in other)
-        named = bool(marks) and not (numbers and any(again))
-        if len(names) != width and not (named and len(names) > 1) and below:
-            if numbers > 1:
-                return
-            continue
-        if header or named or any(_heads(row, other) for other in below):
-            cells.header = names
-            del cells.rows[: i + 1], cells.lines[: i + 1]
-            if not cells.rows:
-                raise cells.file.error(None, "holds a header and no rows")
-        elif _counts_columns(names) or (not numbers and any(map(_is_text, names))):
-            cause = "this row may be names or data; pass header=True or header=False"
-            raise cells.file.error(cells.lines[i], cause)
-        elif all(_is_title(above, width, [row, *below]) for above in cells.rows[:i]):
-            del cells.rows[:i], cells.lines[:i]
-        return
-
-
-def _is_title(row: list[str], width: int, data: list[list[str]]) -> bool:
-    # A row that is one short could be a header that does not fit; that stays an error.
-    if filled_width(row) >= width - 1 or not _is_text(row[0]):
-        return False
-    return not (any(map(_is_number, row)) and any(row[0] == other[0] for other in data))
-
-
-def _counts_columns(row: list[str]) -> bool:
-    """Tell whether this is what pandas writes for columns without names."""
-    names = row[row[0] == "" :]
-    return len(names) > 2 and names == list(map(str, range(len(names))))
-
-
-def decimal_mark(cells: Cells, columns: list[list[str]]) -> str:
-    """Return the decimal mark of these columns, which must leave no doubt."""
-    doubt = None
-    commas = any("," in "".join(column) for column in columns)
-    if not commas and cells.separator != ";":
-        return "."
-    for i, cell in itertools.chain.from_iterable(map(enumerate, columns)):
-        if "," in cell or "." in cell:
-            marks = [mark for mark in ".," if number_in(cell, mark) is not None]
-            if len(marks) == 1:
-                return marks[0]
-            if doubt is None and _EITHER_MARK.fullmatch(cell.strip()):
-                doubt = cells.lines[i], cell.strip()
-    if doubt is None:
-        return "."
-    cause = f"{doubt[1]!r} may hold decimals or thousands; pass decimal='.' or decimal=','"
-    raise cells.file.error(doubt[0], cause)
+    def decimal_mark(self, columns: Iterable[Iterable[tuple[int, str]]]) -> str:
+        """Return the decimal mark of these cells, each with its line; it must leave no doubt."""
+        doubt, commas = None, self.text.separator == ";"
+        for column in columns:
+            for line, cell in column:
+                if "," in cell or "." in cell:
+                    marks = [mark for mark in ".," if number_in(cell, mark) is not None]
+                    if len(marks) == 1:
+                        return marks[0]
+                    if _EITHER_MARK.fullmatch(cell.strip()):
+                        doubt, commas = doubt or (line, cell.strip()), commas or "," in cell
+        if doubt is None or not commas:
+            return "."
+        cause = f"{doubt[1]!r} may hold decimals or thousands; pass decimal='.' or decimal=','"
+        raise self.file.error(doubt[0], cause)

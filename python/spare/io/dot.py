@@ -5,7 +5,7 @@ import itertools
 import re
 from typing import Any
 
-from ..data.packing import Packer
+from .file_graph import FileGraph, without
 from .files import File
 
 MOST_NESTING = 100
@@ -33,6 +33,11 @@ _PAIR = re.compile(rf"{_GAP}(?:({_ID}){_GAP}={_GAP}({_ID}){_GAP}[;,]?|\Z|(.+))",
 _PIECE = re.compile(rf"{_GAP}\+?{_GAP}({_QUOTED})", re.S)
 _ESCAPE = re.compile(r"\\.", re.S)
 _POINT = re.compile(r"[-+.\deE]+(?:, ?[-+.\deE]+){1,2}!?")
+_CHARSET = re.compile(
+    r'(?:"charset"|\bcharset)\s*=\s*"?((?i:latin-?1|l1|iso[-_]?8859-1|iso-ir-100|big-?5))\b"?'
+    rf'|{_QUOTED}|".*|//[^\n]*+|/\*.*?(?:\*/|\Z)',
+    re.S,
+)
 
 _KEYWORDS = {
     "".join(letters): word
@@ -42,6 +47,16 @@ _KEYWORDS = {
 _NOT_IDS = {*_KEYWORDS, "--", "->", ";", "{", "}", "=", ":", ",", ""}
 
 type Label = dict[str, str]
+
+
+def _text(file: File) -> str:
+    """Decode a file as its own charset attribute says, if it has one."""
+    data = file.bytes()
+    if b"charset" in data:
+        for found in _CHARSET.finditer(data.decode("latin-1")):
+            if found[1]:
+                return file.text(data, "big5" if found[1][0] in "bB" else "latin-1")
+    return file.text(data)
 
 
 def _text_of(token: str) -> str:
@@ -90,7 +105,7 @@ class _Parser:
     """Recursive descent over the tokens; each method takes a position and returns the next."""
 
     def __init__(self, file: File) -> None:
-        self.file, self.text = file, file.text()
+        self.file, self.text = file, _text(file)
         self.tokens: list[str] = [*_TOKEN.findall(self.text), "", ""]
         self.implied = 0
 
@@ -111,7 +126,7 @@ class _Parser:
             return self.error(at, f"{rest[:20]!r} is never closed")
         return self.error(at, f"expected {expected}, not {(self.tokens[at] or rest)[:20]!r}")
 
-    def graph(self, at: int, packer: Packer) -> int:
+    def graph(self, at: int) -> tuple[int, FileGraph]:
         tokens = self.tokens
         self.strict = _KEYWORDS.get(tokens[at]) == "strict"
         at += self.strict
@@ -125,17 +140,23 @@ class _Parser:
         self.edge_at: dict[tuple[str, str], int] = {}
         self.subgraphs: dict[str, tuple[dict[str, None], dict[str, Label]]] = {}
         self.places: dict[str, list[int]] = {"vertex": [], "edge": []}
+        self.attributes: Label = {}
         at += 1 + self.is_id(at + 1)
         at = self.block(at, {}, {"node": {}, "edge": {}}, 0)
         file, places = self.file, self.places
-        packer.add(
-            (list(self.vertices), self.vertices.values()),
-            (self.ends, self.edges),
+        graph = FileGraph(
+            list(self.vertices),
+            list(self.vertices.values()),
+            self.ends,
+            # An edge's key is its name, which networkx writes for multigraphs.
+            [without(edge, "key") for edge in self.edges] if "key" in self.text else self.edges,
             kind == "digraph",
-            lambda kind, i: file.place(_line_of(file.text(), places[kind][i])),
+            lambda kind, i: file.place(_line_of(_text(file), places[kind][i])),
             file.source,
+            "name" if self.text.startswith("/* Created by igraph") else None,
+            self.attributes.get("categorical"),
         )
-        return at + (tokens[at] == ";")
+        return at + (tokens[at] == ";"), graph
 
     def is_id(self, at: int) -> bool:
         return self.tokens[at] not in _NOT_IDS and self.tokens[at][0] != "["
@@ -169,13 +190,15 @@ class _Parser:
             if token == ";":
                 at += 1
             elif tokens[at + 1] == "=":
-                self.identifier(at), self.identifier(at + 2)
+                self.attributes[self.identifier(at)] = self.identifier(at + 2)
                 at += 3
             elif token in _KEYWORDS and (kind := _KEYWORDS[token]) in ("graph", "node", "edge"):
                 if tokens[at + 1][:1] != "[":
                     raise self.unexpected(at + 1, f"'[' after the keyword {token!r}")
                 at, label = self.lists(at + 1)
-                if kind != "graph":
+                if kind == "graph":
+                    self.attributes |= label
+                else:
                     self.imply(at - 1, len(defaults[kind]))
                     defaults[kind] = defaults[kind] | label
             else:
@@ -262,13 +285,13 @@ class _Parser:
             at += 1
 
 
-def add_dot(packer: Packer, file: File) -> None:
-    """Add each graph of a file."""
+def read_dot(file: File) -> list[FileGraph]:
+    """Return each graph of a file."""
     parser = _Parser(file)
-    at = parser.graph(0, packer)
-    while parser.tokens[at]:
-        at = parser.graph(at, packer)
-    if parser.text.count("}") > 1 or not parser.text.rstrip().endswith("}"):
-        if not parser.rest(at):
-            return
+    at, graphs = 0, []
+    while not graphs or parser.tokens[at]:
+        at, graph = parser.graph(at)
+        graphs.append(graph)
+    if (parser.text.count("}") > 1 or not parser.text.rstrip().endswith("}")) and parser.rest(at):
         raise parser.unexpected(at, "another graph or the end of the file")
+    return graphs

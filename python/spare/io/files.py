@@ -1,5 +1,6 @@
 """Files on disk and in archives, and the limits on what is read."""
 
+import builtins
 import codecs
 import contextlib
 import errno
@@ -7,6 +8,7 @@ import io
 import os
 import re
 import stat
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 lazy import gzip
@@ -187,10 +189,14 @@ class File:
         except _archive_errors() as error:
             raise self.error(None, f"damaged, cut short or not a gzip file ({error})") from None
 
-    def text(self) -> str:
-        """Return the content as text whose lines end in a line feed."""
+    def text(self, data: builtins.bytes | None = None, declared: str | None = None) -> str:
+        """Return the content, which may be given, as text whose lines end in a line feed.
+
+        An encoding that the file has `declared` takes the place of the default one.
+        """
+        encoding = declared if declared and self.disk.encoding == "utf-8-sig" else None
         try:
-            text = self.bytes().decode(self.disk.encoding)
+            text = (self.bytes() if data is None else data).decode(encoding or self.disk.encoding)
         except UnicodeDecodeError as error:
             raise self.error(
                 error.object.count(b"\n", 0, error.start) + 1,
@@ -218,7 +224,13 @@ def class_array(classes: Sequence[Any], path: str) -> Any:
     if len(longest := max(dict.fromkeys(classes), key=len)) > LONGEST_CLASS:
         cause = f"the class {longest[:20]!r}... has more than {LONGEST_CLASS:,} characters"
         raise ValueError(f"{path}: {cause}")
-    return np.array(classes, f"U{len(longest) or 1}")
+    return np.array(composed(classes), f"U{len(longest) or 1}")
+
+
+def composed(names: Sequence[str]) -> Sequence[str]:
+    """Spell accents one way, since macOS writes é as two characters and others as one."""
+    plain = "".join(names).isascii()
+    return names if plain else [unicodedata.normalize("NFC", name) for name in names]
 
 
 def suffix_of(path: str) -> str:

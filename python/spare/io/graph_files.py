@@ -2,31 +2,45 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
 
 from ..data.graph import GraphSet
-from ..data.packing import Packer
-from .dot import add_dot
+from ..data.packing import Packed
+from .dot import read_dot
+from .file_graph import FileGraph, pack_file_graphs
 from .files import Disk, File, class_array, natural_key, suffix_of
-from .gxl import add_gxl, place_in_cxl, read_cxl
-from .networkx_files import add_gml, add_graphml, add_node_link
+from .gml import read_gml
+from .graphml import read_graphml
+from .gxl import place_in_cxl, read_cxl, read_gxl
+from .node_link import read_node_link
+from .options import Contents, Options
 from .xml_files import parse_xml, tag_of
+lazy from .edge_lists import is_edge_list, read_edge_file, weigh_alike
 
-
-def _add_xml(packer: Packer, file: File) -> None:
-    (add_graphml if tag_of(parse_xml(file)) == "graphml" else add_gxl)(packer, file)
-
-
-GRAPH_READERS: dict[str, Callable[[Packer, File], None]] = {
-    "gxl": add_gxl,
-    "dot": add_dot,
-    "gv": add_dot,
-    "graphml": add_graphml,
-    "gml": add_gml,
-    "json": add_node_link,
-    "xml": _add_xml,
+_READERS: dict[str, Callable[[File], Iterable[FileGraph]]] = {
+    "gxl": read_gxl,
+    "dot": read_dot,
+    "graphml": read_graphml,
+    "gml": read_gml,
+    "json": read_node_link,
 }
+_TYPED = ("graphml", "gml", "json")
+"""The formats that tell the text "007" from the number 7."""
+
+GRAPH_FORMATS = {name: name for name in (*_READERS, "xml", "edges")} | {
+    "gv": "dot",
+    "edgelist": "edges",
+    "ncol": "edges",
+}
+"""The format of each extension."""
+
+_ALSO_OTHER_DATA = ("json", "xml")
+_UNSUPPORTED = ("gexf", "net", "pajek", "lgl", "g6", "s6", "gw", "adjlist", "graphmlz", "mol2")
+_LOOKS_LIKE_A_GRAPH = re.compile(
+    rb'"(?:nodes|links)"\s*:|<(?:\w+:)?(?:gxl|graphml|graph)[\s>]', re.I
+)
 
 SPLITS = {
     "train": ("train", "training"),
@@ -41,28 +55,54 @@ type Entry = tuple[File, str | None]
 """A file and the class of its graphs."""
 
 
+def _format_of(file: File, options: Options) -> str:
+    format = GRAPH_FORMATS.get(options.format or "") or GRAPH_FORMATS.get(file.suffix, "xml")
+    if format == "xml" and file.suffix in ("csv", "tsv"):
+        return "edges"
+    if format == "xml":
+        return "graphml" if tag_of(parse_xml(file)) == "graphml" else "gxl"
+    return format
+
+
 def read_entries(
-    entries: Sequence[Entry], format: str | None = None, listed_in: File | None = None
-) -> tuple[GraphSet, Any]:
+    entries: Sequence[Entry], options: Options, listed_in: File | None = None
+) -> Contents:
     """Read the graphs of some files; the classes are None unless all have one."""
-    packer = Packer(parse=True)
     classes: list[str | None] = []
+    # Graphs of one kind are packed together, since all their values decide an attribute's type.
+    groups: dict[bool, tuple[list[int], list[FileGraph]]] = {False: ([], []), True: ([], [])}
+    parts: list[tuple[Sequence[int], Packed]] = []
     for number, (file, given) in enumerate(entries):
-        reader = GRAPH_READERS.get(format or file.suffix)
+        start = len(classes)
         try:
-            (reader or _add_xml)(packer, file)
+            format = _format_of(file, options)
+            if format in _READERS:
+                positions, graphs = groups[format in _TYPED]
+                graphs += _READERS[format](file)
+                classes += [given] * (len(graphs) - len(positions))
+                positions += range(start, len(classes))
+            else:
+                found = read_edge_file(file, options)
+                classes += [given] * len(found.X) if found.y is None else found.y.tolist()
+                parts.append((range(start, len(classes)), found.X._arrays))
         except FileNotFoundError, NotADirectoryError:
             if listed_in is None:
                 raise
             raise ValueError(f"{place_in_cxl(listed_in, number)}: {file.path} is missing") from None
-        classes += [given] * (len(packer) - len(classes))
+    if len(parts) > 1:
+        weigh_alike([part for _, part in parts])
+    parts += [(at, pack_file_graphs(graphs, typed)) for typed, (at, graphs) in groups.items() if at]
+    packed = parts[0][1]
+    if len(parts) > 1:
+        order = np.argsort(np.concatenate([at for at, _ in parts]))
+        packed = Packed.join([part for _, part in parts]).take(order)
     y = None if None in classes else class_array(classes, (listed_in or entries[0][0]).path)
-    return GraphSet._of(packer.finish()), y
+    return Contents(GraphSet._of(packed), y)
 
 
-def read_list(file: File) -> tuple[GraphSet, Any]:
+def read_list(file: File, options: Options) -> Contents:
     """Read the graphs that a CXL file lists."""
-    return read_entries(read_cxl(file), listed_in=file)
+    return read_entries(read_cxl(file), options, listed_in=file)
 
 
 def is_list(file: File) -> bool:
@@ -70,13 +110,21 @@ def is_list(file: File) -> bool:
     return tag_of(parse_xml(file)) == "graphcollection"
 
 
-def graph_names(names: list[str]) -> list[str]:
-    """Pick graph files and lists; .json and .xml count only where no other data file is."""
+def graph_names(folder: str, disk: Disk, names: list[str]) -> list[str]:
+    """Pick graph files and lists. JSON, XML and tables beside other data count by their content."""
     suffixes = list(map(suffix_of, names))
-    wanted = {*GRAPH_READERS, "cxl"} - {"json", "xml"}
-    if wanted.isdisjoint(suffixes) and {"ts", "tsv", "csv"}.isdisjoint(suffixes):
-        wanted = {"json", "xml"}
-    return [name for name, suffix in zip(names, suffixes, strict=True) if suffix in wanted]
+    certain = {*GRAPH_FORMATS, "cxl"}.difference(_ALSO_OTHER_DATA)
+    if {*certain, "ts", "tsv", "csv"}.isdisjoint(suffixes):
+        return [n for n, suffix in zip(names, suffixes, strict=True) if suffix in _ALSO_OTHER_DATA]
+
+    def holds_graphs(name: str, suffix: str) -> bool:
+        file = File(os.path.join(folder, name), disk)
+        if suffix in _ALSO_OTHER_DATA:
+            return bool(_LOOKS_LIKE_A_GRAPH.search(file.bytes().replace(b"\0", b"")))
+        return suffix in ("csv", "tsv") and is_edge_list(file)
+
+    pairs = zip(names, suffixes, strict=True)
+    return [name for name, suffix in pairs if suffix in certain or holds_graphs(name, suffix)]
 
 
 def class_in_name(path: str) -> str | None:
@@ -86,24 +134,23 @@ def class_in_name(path: str) -> str | None:
 
 
 def read_graph_folder(
-    folder: str, disk: Disk, names: list[str], format: str | None = None
-) -> tuple[GraphSet, Any]:
-    """Read the graph files among the names below a folder."""
+    folder: str, disk: Disk, names: list[str], found: list[str], options: Options
+) -> Contents:
+    """Read the graph files among the names below a folder; `found` is what `graph_names` gave."""
     lists = [File(os.path.join(folder, n), disk) for n in names if n[-4:].lower() == ".cxl"]
-    if format is None:
-        wanted = graph_names(names)
-    else:
-        reader = GRAPH_READERS[format]
-        wanted = [name for name in names if GRAPH_READERS.get(suffix_of(name)) is reader] or names
-    wanted = [name for name in wanted if name[-4:].lower() != ".cxl"]
     if len(lists) == 1:
-        return read_list(lists[0])
+        return read_list(lists[0], options)
+    if format := GRAPH_FORMATS.get(options.format or ""):
+        found = [n for n in names if GRAPH_FORMATS.get(suffix_of(n)) == format] or found or names
+    elif others := [name for name in names if suffix_of(name) in _UNSUPPORTED]:
+        cause = "this format is not read; convert the file, or pick the others with format="
+        raise ValueError(f"{os.path.join(folder, others[0])}: {cause}")
+    wanted = sorted((name for name in found if name[-4:].lower() != ".cxl"), key=natural_key)
     if not wanted:
-        raise ValueError(f"{folder}: holds no graph files ({', '.join(GRAPH_READERS)})")
-    wanted.sort(key=natural_key)
+        raise ValueError(f"{folder}: holds no graph files ({', '.join(GRAPH_FORMATS)})")
     files = [File(os.path.join(folder, name), disk) for name in wanted]
     classes = _listed_classes(files, lists) if lists else _classes_by_path(folder, wanted)
-    return read_entries(list(zip(files, classes, strict=True)), format)
+    return read_entries(list(zip(files, classes, strict=True)), options)
 
 
 def _listed_classes(files: list[File], lists: list[File]) -> list[str | None]:

@@ -5,106 +5,92 @@ import os
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ..data.packing import Packer
+from .file_graph import FileGraph
 from .files import File
-from .plain_gxl import plain_gxl
-from .xml_files import line_of, parse_xml, tag_of
+from .xml_files import TRUTH, graphs_in, line_of, parse_xml, place_in_graph, tag_of
 
 MOST_NESTING = 16
 
 _DIRECTED = {"directed": True, "undirected": False}
-_TRUTH = {"true": True, "false": False}
+_PLAIN_VALUES = {"float", "int", "string", "double", "Float", "Integer", "String", "Double"}
 
 
 class _Fault(Exception):
     """An element and what is wrong with it."""
 
 
-def add_gxl(packer: Packer, file: File) -> None:
-    """Add each graph of a file."""
-    data = file.bytes()
-    if plain := plain_gxl(data):
-        packer.add(*plain, functools.partial(_locate, file, 0), file.source)
-        return
-    root = parse_xml(file, data)
-    graphs = _graphs(root)
-    if not graphs:
-        raise file.error(None, f"holds no GXL <graph>; its root is <{tag_of(root)}>")
-    for number, graph in enumerate(graphs):
-        try:
-            _add_graph(packer, graph, file, number)
-        except _Fault as fault:
-            raise file.error(line_of(file, root, fault.args[0]), fault.args[1]) from None
-
-
-def _graphs(root: Element) -> list[Element]:
-    if root.tag != "gxl" and tag_of(root) != "gxl":
-        return [root] if tag_of(root) == "graph" else []
-    return [child for child in root if child.tag == "graph" or tag_of(child) == "graph"]
-
-
-def _locate(file: File, number: int, kind: str, position: int) -> str:
+def read_gxl(file: File) -> list[FileGraph]:
+    """Return each graph of a file."""
     root = parse_xml(file)
-    tag = "node" if kind == "vertex" else "edge"
-    elements = [child for child in _graphs(root)[number] if tag_of(child) == tag]
-    if position >= len(elements):  # the added reverse of an undirected edge
-        return file.path
-    return file.place(line_of(file, root, elements[position]))
+    graphs = graphs_in(root)
+    if not graphs or tag_of(root) == "graphml":
+        raise file.error(None, f"holds no GXL <graph>; its root is <{tag_of(root)}>")
+    try:
+        return [_graph(graph, file, number) for number, graph in enumerate(graphs)]
+    except _Fault as fault:
+        raise file.error(line_of(file, root, fault.args[0]), fault.args[1]) from None
 
 
-def _add_graph(packer: Packer, graph: Element, file: File, number: int) -> None:
-    ids: list[Any] = []
-    ends: list[Any] = []
-    edge_rows: list[dict[str, Any]] = []
-    vertex_rows, marked = [], {}
-    for element in graph:
-        tag = element.tag
+def _graph(element: Element, file: File, number: int) -> FileGraph:
+    ids: list[str] = []
+    ends: list[str] = []
+    edge_labels: list[dict[str, Any]] = []
+    vertex_labels, marked, categorical = [], {}, None
+    for child in element:
+        tag = child.tag
         if tag != "edge" and tag != "node":
-            tag = tag_of(element)
+            tag = tag_of(child)
         try:
             if tag == "edge":
-                given = element.attrib
+                given = child.attrib
                 ends += given["from"], given["to"]
                 if "isdirected" in given:
-                    marked[len(edge_rows)] = element
-                edge_rows.append(_label(element))
+                    marked[len(edge_labels)] = child
+                edge_labels.append(_label(child))
             elif tag == "node":
-                ids.append(element.attrib["id"])
-                vertex_rows.append(_label(element))
+                ids.append(child.attrib["id"])
+                vertex_labels.append(_label(child))
             elif tag == "rel":
-                raise _Fault(element, "hyperedges (<rel>) are not supported")
+                raise _Fault(child, "hyperedges (<rel>) are not supported")
             elif tag not in ("attr", "type"):
-                raise _Fault(element, f"a graph holds <node> and <edge>, not <{tag}>")
+                raise _Fault(child, f"a graph holds <node> and <edge>, not <{tag}>")
+            elif child.get("name") == "categorical":
+                categorical = "".join(child.itertext())
         except KeyError as name:
-            raise _Fault(element, f"<{tag}> lacks {name}") from None
-    mode = graph.get("edgemode", "directed").strip().lower()
+            raise _Fault(child, f"<{tag}> lacks {name}") from None
+    mode = element.get("edgemode", "directed").strip().lower()
     directed = _DIRECTED.get(mode.removeprefix("default"))
     if directed is None:
-        raise _Fault(graph, f"edgemode {mode!r} is not [default]directed or [default]undirected")
+        raise _Fault(element, f"edgemode {mode!r} is not [default]directed or [default]undirected")
+    locate = functools.partial(place_in_graph, file, number)
+    graph = FileGraph(
+        ids, vertex_labels, ends, edge_labels, directed, locate, file.source, None, categorical
+    )
     if marked:
-        arcs = [directed] * len(edge_rows)
-        for edge, element in marked.items():
-            arc = _TRUTH.get(element.attrib["isdirected"].strip().lower())
-            if arc is None or (
-                arc != directed and mode in _DIRECTED and "edgemode" in graph.attrib
-            ):
-                text = element.attrib["isdirected"]
-                raise _Fault(element, f"isdirected={text!r} does not go with edgemode {mode!r}")
+        arcs = [directed] * len(edge_labels)
+        fixed = mode in _DIRECTED and "edgemode" in element.attrib
+        for edge, child in marked.items():
+            text = child.attrib["isdirected"]
+            arc = TRUTH.get(text.strip().lower())
+            if arc is None or (fixed and arc != directed):
+                raise _Fault(child, f"isdirected={text!r} does not go with edgemode {mode!r}")
             arcs[edge] = arc
-        directed = any(arcs)
-        for edge, arc in enumerate(arcs):
-            if directed and not arc and ends[2 * edge] != ends[2 * edge + 1]:
-                ends += ends[2 * edge + 1], ends[2 * edge]
-                edge_rows.append(edge_rows[edge])
-    locate = functools.partial(_locate, file, number)
-    packer.add((ids, vertex_rows), (ends, edge_rows), directed, locate, file.source)
+        graph.set_directions(arcs)
+    return graph
 
 
 def _label(element: Element) -> dict[str, Any]:
     label: dict[str, Any] = {}
     kind = None
     for child in element:
-        tag, name = tag_of(child), child.get("name")
+        name = child.get("name")
+        # Nearly every child is one plain value, and this is where reading spends its time.
+        if child.tag == "attr" and len(child) == 1 and name and name not in label:
+            value = child[0]
+            if value.tag in _PLAIN_VALUES and not len(value):
+                label[name] = value.text
+                continue
+        tag = tag_of(child)
         if tag == "type":
             kind = _link(child)
         elif tag != "attr":

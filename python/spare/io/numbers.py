@@ -1,4 +1,4 @@
-"""Numbers as files spell them."""
+"""Numbers as files spell them. Python and NumPy parse them; this removes a locale's marks first."""
 
 import contextlib
 import math
@@ -7,14 +7,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..data.columns import MISSING_WORDS
 from ..data.samples import Floats
 
-MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "nan", "null", "none"])
+_MISSING = MISSING_WORDS | {""}
 
 type Fault = Callable[[int, str], ValueError]
 """Makes the error for a cell, from its position and the cause."""
 
-_SPACES = str.maketrans("\u2212\u00a0\u202f\u2009", "-   ")
+_SPACES = str.maketrans("\u2212\u00a0\u202f\u2009\u2019", "-   '")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9][0-9]{0,2}([,' ])[0-9]{3}(?:\1[0-9]{3})*(?:\.[0-9]*)?"),
@@ -27,28 +28,35 @@ def is_comment(line: str, marks: str = "#%") -> bool:
     return line[:1] in marks and not _SPREADSHEET_ERROR.match(line)
 
 
-def number_in(cell: str, decimal: str | None = None) -> float | None:
-    """Read one cell: NaN if it marks a missing value, and None if it is no number.
+def is_missing(cell: str) -> bool:
+    """Tell whether a cell among numbers stands for a missing one."""
+    return cell.strip().lower() in _MISSING
 
-    Digits may be grouped only where the decimal mark is known.
-    """
-    text = cell.strip().translate(_SPACES)
-    if text.lower() in MISSING:
+
+def number_in(cell: str, decimal: str = ".") -> float | None:
+    """Read one cell: NaN if it marks a missing value, and None if it is no number."""
+    if is_missing(cell):
         return math.nan
-    if decimal and (grouped := _GROUPED[decimal].fullmatch(text)):
+    text = cell.strip().translate(_SPACES)
+    if grouped := _GROUPED[decimal].fullmatch(text):
         text = text.replace(grouped[1], "")
-    if "_" in text or (decimal == "," and "." in text):
+    if "_" in text or (decimal == "," and "." in text):  # float reads 1_0 as 10
         return None
     try:
-        return float(text.replace(",", ".") if decimal == "," else text)
+        return float(text.replace(decimal, "."))
     except ValueError:
         return None
 
 
-def numbers_in(cells: Sequence[str], fault: Fault, decimal: str | None = None) -> Floats:
+def is_number(cell: str) -> bool:
+    """Tell whether a cell is written in digits as a number, with either decimal mark."""
+    return any(map(str.isdigit, cell)) and any(number_in(cell, m) is not None for m in ".,")
+
+
+def numbers_in(cells: Sequence[str], fault: Fault, decimal: str = ".") -> Floats:
     """Read cells as numbers, with NaN for missing ones; text and infinity are errors."""
     values = None
-    if decimal != "," and "_" not in "".join(cells):
+    if decimal == "." and "_" not in "".join(cells):
         with contextlib.suppress(ValueError):
             values = np.fromiter(map(float, cells), np.float64, len(cells))
     if values is None:

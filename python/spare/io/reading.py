@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from .._parameters import flag, option
-from .cells import split_cells, take_header
+from .._parameters import option
+from .cells import Cells
 from .files import Disk, File, Zip, natural_key, open_zip, suffix_of
+from .options import Contents, Options
+from .roles import end_columns, is_long, key_columns
 from .series import read_ts, read_ucr
 from .tables import read_lines, read_table
+lazy from .edge_lists import may_be_adjacency, read_adjacency, read_edge_file, read_edges
 lazy from .graph_files import (
-    GRAPH_READERS,
+    GRAPH_FORMATS,
     class_in_name,
     graph_names,
     is_list,
@@ -19,32 +21,17 @@ lazy from .graph_files import (
     read_graph_folder,
     read_list,
 )
+lazy from .long_series import read_long
 lazy from .tu import read_tu, tu_set_of, tu_sets
 
 # The readers of graphs take longer to import than a table to read, so they are imported on use.
 
-_OTHER_SUFFIXES = ("ts", "tsv", "tab", "csv", "data", "txt")
+_TABLE_SUFFIXES = ("tsv", "tab", "csv", "data")
+_TABLE_FORMATS = ("csv", "ucr", "long", "adjacency")
 
 
 def _formats() -> tuple[str, ...]:
-    return (*GRAPH_READERS, "cxl", "tu", "ts", "ucr", "csv", "lines")
-
-
-@dataclass
-class _Options:
-    format: str | None
-    class_column: str | int | None
-    columns: Sequence[str | int] | None
-    header: bool | None
-    separator: str | None
-    decimal: str | None
-    names: list[str]
-    """Filled with the names of the columns that were read."""
-
-    def for_tables(self) -> list[str]:
-        """Name the options given that only a table can use."""
-        names = "class_column", "columns", "header", "separator", "decimal"
-        return [name for name in names if getattr(self, name) is not None]
+    return (*GRAPH_FORMATS, "cxl", "tu", "ts", *_TABLE_FORMATS, "lines")
 
 
 def read(
@@ -53,9 +40,11 @@ def read(
     format: str | None = None,
     class_column: str | int | None = None,
     columns: Sequence[str | int] | None = None,
+    categorical: Sequence[str | int] | None = None,
     header: bool | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    directed: bool | None = None,
     encoding: str = "utf-8",
     return_columns: bool = False,
 ) -> tuple[Any, ...]:
@@ -64,20 +53,24 @@ def read(
     Parameters
     ----------
     path : path
-        Graphs: GXL, a CXL list, DOT, GraphML, GML, node-link JSON, a folder of those, or a TU
-        set. Series: .ts, or UCR's .tsv. Vectors: CSV. Strings: .txt, one a line. Any file may be
-        gzipped.
+        Graphs: GXL, a CXL list, DOT, GraphML, GML, node-link JSON, an edge list, a folder of
+        those, or a TU set. Series: .ts, UCR's .tsv, or a table with id and time. Vectors and
+        records: CSV. Strings: .txt, one a line. Any file may be gzipped.
     format : str, optional
-        "gxl", "cxl", "dot", "graphml", "gml", "json", "tu", "ts", "ucr", "csv" or "lines".
-        By default the extension says.
+        "gxl", "cxl", "dot", "graphml", "gml", "json", "edges", "adjacency", "tu", "ts", "ucr",
+        "long", "csv" (a sample a row) or "lines". By default the extension and the header say.
     class_column : str or int, optional
         A table's column of classes. By default, the one called class, label or target.
     columns : sequence of str or int, optional
-        A table's columns of values. By default all others, except row names in the first.
+        A table's columns of values. By default all others, except identifiers and row numbers.
+    categorical : sequence of str or int, optional
+        A table's columns that are text even where they look like numbers, such as postcodes.
     header : bool, optional
         Whether a table has a row of names. Needed only if the file leaves it in doubt.
     separator, decimal : str, optional
         A table's separator and decimal mark, if the file leaves them in doubt.
+    directed : bool, optional
+        Of an edge list or an adjacency matrix. By default, true only if it cannot be undirected.
     encoding : str
         Of a text file. An XML file declares its own.
     return_columns : bool
@@ -86,7 +79,8 @@ def read(
 
     Returns
     -------
-    X : GraphSet, SequenceSet, float matrix or list of str
+    X : GraphSet, SequenceSet, float matrix, list of str, or records
+        A table with text, booleans or missing values gives records, which `Attributes` compares.
     y : array of str, or None if the source has no classes
 
     Raises
@@ -94,28 +88,34 @@ def read(
     ValueError
         If a file is malformed or ambiguous. The message gives the file, the line and the cause.
     """
-    if format is not None:
-        format = option("format", str(format).lower(), {name: name for name in _formats()})
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise ValueError(f"separator must be one character, not {separator!r}")
-    header = None if header is None else flag("header", header)
-    columns = [columns] if isinstance(columns, str) else columns
-    options = _Options(format, class_column, columns, header, separator, decimal, [])
-    X, y = _read_path(os.path.expanduser(path), encoding, options)
-    return (X, y, options.names or None) if return_columns else (X, y)
+    options = Options(
+        format=format,
+        class_column=class_column,
+        columns=columns,
+        categorical=categorical,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        directed=directed,
+        encoding=encoding,
+    )
+    found = read_contents(path, options)
+    return (found.X, found.y, found.columns) if return_columns else (found.X, found.y)
 
 
-def _read_path(name: str, encoding: str, options: _Options) -> tuple[Any, Any]:
-    disk = Disk(encoding)
+def read_contents(path: str | os.PathLike[str], options: Options) -> Contents:
+    """Read as `read` does, and keep the names that the file gives its samples and columns."""
+    if options.format is not None:
+        known = {name: name for name in _formats()}
+        options.format = option("format", str(options.format).lower(), known)
+    name, disk = os.path.expanduser(path), Disk(options.encoding)
     os.stat(name)
     if os.path.isdir(name):
         return _read_folder(name, disk, options)
     if suffix_of(name) != "zip":
         return _read_file(File(name, disk), options)
     with open_zip(name) as archive:
-        inside = Zip(name, archive, encoding)
+        inside = Zip(name, archive, options.encoding)
         # A zipped folder holds that folder, which is not a class.
         tops = {member.partition("/")[:2] for member in inside.names_below(name)}
         if len(tops) == 1 and (top := tops.pop())[1]:
@@ -123,24 +123,22 @@ def _read_path(name: str, encoding: str, options: _Options) -> tuple[Any, Any]:
         return _read_folder(name, inside, options)
 
 
-def _refuse_table_options(path: str, options: _Options) -> None:
-    if given := options.for_tables():
-        raise ValueError(f"{path}: {given[0]} applies to tables only; is it format='csv'?")
-
-
-def _read_folder(folder: str, disk: Disk, options: _Options) -> tuple[Any, Any]:
+def _read_folder(folder: str, disk: Disk, options: Options) -> Contents:
     names, format = disk.names_below(folder), options.format
     sets = tu_sets(folder, disk, names) if format in (None, "tu") else {}
     if len(sets) > 1:
         raise ValueError(f"{folder}: holds {len(sets)} TU sets; give the folder of one")
     if sets:
-        _refuse_table_options(folder, options)
-        return read_tu(*sets.values())
-    if format in (*GRAPH_READERS, "cxl") or (format is None and graph_names(names)):
-        _refuse_table_options(folder, options)
-        return read_graph_folder(folder, disk, names, None if format == "cxl" else format)
-    files = [name for name in names if suffix_of(name) in _OTHER_SUFFIXES]
+        options.require_no_table_options(folder)
+        return Contents(*read_tu(*sets.values()))
+    files = [name for name in names if suffix_of(name) in (*_TABLE_SUFFIXES, "ts", "txt")]
     files = [name for name in files if not os.path.basename(name).lower().startswith("readme")]
+    if format is None or format in (*GRAPH_FORMATS, "cxl"):
+        found = graph_names(folder, disk, names)
+        if (format or found) and (len(files) != 1 or found != files):
+            if format != "edges" and set(found).isdisjoint(files):
+                options.require_no_table_options(folder)
+            return read_graph_folder(folder, disk, names, found, options)
     if len(files) == 1 and format != "tu":
         return _read_file(File(os.path.join(folder, files[0]), disk), options)
     if files and format != "tu":
@@ -149,33 +147,57 @@ def _read_folder(folder: str, disk: Disk, options: _Options) -> tuple[Any, Any]:
     raise ValueError(f"{folder}: holds no {'TU set' if format == 'tu' else 'data files'}")
 
 
-def _read_file(file: File, options: _Options) -> tuple[Any, Any]:
+def _read_file(file: File, options: Options) -> Contents:
     format = options.format or file.suffix
-    if format in ("csv", "data", "tsv", "tab", "ucr"):
+    if format in (*_TABLE_SUFFIXES, *_TABLE_FORMATS):
         return _read_delimited(file, format, options)
     if format not in ("txt", "lines", "ts") and format not in _formats():
         raise file.error(None, f"unknown kind of file; pass format= one of {', '.join(_formats())}")
-    _refuse_table_options(file.path, options)
+    if format in ("edges", "edgelist", "ncol"):
+        return read_edge_file(file, options)
+    options.require_no_table_options(file.path)
     if format in ("tu", "txt") and not isinstance(file.disk, Zip) and (parts := tu_set_of(file)):
-        return read_tu(parts)
+        return Contents(*read_tu(parts))
     if format == "tu":
         raise file.error(None, "not a file of a TU set")
     if format in ("lines", "txt"):
         return read_lines(file, certain=format == "lines")
     if format == "ts":
-        return read_ts(file)
+        return Contents(*read_ts(file))
     if format == "cxl" or (format == "xml" and is_list(file)):
-        return read_list(file)
-    return read_entries([(file, class_in_name(file.path))], format)
+        return read_list(file, options)
+    return read_entries([(file, class_in_name(file.path))], options)
 
 
-def _read_delimited(file: File, format: str, options: _Options) -> tuple[Any, Any]:
-    cells = split_cells(file, options.separator)
-    name = options.class_column if isinstance(options.class_column, str) else None
-    take_header(cells, options.header, name)
-    picked = options.class_column is not None or options.columns is not None
+def _read_delimited(file: File, format: str, options: Options) -> Contents:
+    picked = any(
+        x is not None for x in (options.class_column, options.columns, options.categorical)
+    )
     if format == "ucr" and picked:
         raise file.error(None, "class_column and columns do not apply to format='ucr'")
-    if format == "ucr" or (format == "tsv" and cells.header is None and not picked):
-        return read_ucr(cells, options.decimal)
-    return read_table(cells, options.class_column, options.columns, options.decimal, options.names)
+    series = format == "ucr" or (format == "tsv" and not picked and not options.like)
+    cells = Cells(file, options, series or format == "adjacency")
+    if format == "ucr" or (series and cells.header is None):
+        return Contents(*read_ucr(cells, options.decimal))
+    if format == "adjacency":
+        return read_adjacency(cells, options)
+    if format == "long":
+        return read_long(cells, options)
+    if options.format is not None or options.like or cells.header is None:
+        return read_table(cells, options)
+    # A column that the caller asks for as a class or a value is no end, id or time.
+    asked = {
+        cells.position(c) for c in (options.class_column, *(options.columns or ())) if c is not None
+    }
+    if (ends := end_columns(cells)) and asked.isdisjoint(ends):
+        return read_edges(cells, options)
+    if (keys := key_columns(cells)) and asked.isdisjoint(keys) and is_long(cells, keys):
+        return read_long(cells, options)
+    if (
+        not picked
+        and cells.head[0].cells[:1] == cells.header[1:2]
+        and may_be_adjacency(cells, options)
+    ):
+        cause = "its rows and columns have the same names; pass format='adjacency' for a graph"
+        raise file.error(None, f"{cause}, or format='csv' for a sample a row")
+    return read_table(cells, options)

@@ -9,12 +9,13 @@ import numpy as np
 
 from ..data.samples import Floats, offsets_of, part_of
 from ..data.sequences import SequenceSet
-from .cells import Cells, decimal_mark, filled_width
+from .cells import Cells
 from .files import File, class_array
 from .numbers import Fault, is_comment, number_in, numbers_in, plain_rows
-from .tables import classes_in
+from .table_columns import classes_in
 
 _STAMPED = re.compile(r"\(([^()]*),([^(),]*)\)")
+_CHANNEL_END = re.compile(r"(?<=[)?])\s*:")
 _BLOCK = 1 << 15
 
 
@@ -41,26 +42,27 @@ def _ucr_classes(cells: Cells, column: list[str]) -> Any:
 
 def read_ucr(cells: Cells, decimal: str | None) -> tuple[SequenceSet, Any]:
     """Read rows of a class and then a series."""
-    file, width = cells.file, len(cells.rows[0])
-    if decimal != "," and width > 1 and (plain := cells.plain(width, list(range(1, width)))):
-        y, lengths = _ucr_classes(cells, plain[1][0]), [width - 1] * len(plain[0])
-        return _without_padding(plain[0].reshape(-1, 1), lengths, file, cells.lines), y
-    cells.split_rest()
-    lines, rows = cells.lines, [row[1 : filled_width(row)] for row in cells.rows]
+    file = cells.file
+    if decimal != ",":
+        cells.read_plain([0])
+    if 0 < len(cells.plain) == cells.width - 1:
+        matrix = np.column_stack([cells.plain[j] for j in range(1, cells.width)])
+        y, lengths = _ucr_classes(cells, cells.column(0)), [cells.width - 1] * len(matrix)
+        return _without_padding(matrix.reshape(-1, 1), lengths, file, cells.lines), y
+    lines, rows = cells.lines, [row.cells[1 : row.filled] for row in cells.rows]
     if [] in rows:
         raise file.error(lines[rows.index([])], "expected a class and then a series")
-    y = _ucr_classes(cells, [row[0] for row in cells.rows])
+    y = _ucr_classes(cells, [row.cells[0] for row in cells.rows])
     lengths = list(map(len, rows))
     if len(rows) > 2 and len(set(lengths[:-1])) == 1 and lengths[-1] < lengths[0]:
         cause = f"{lengths[-1]} values, but all other series have {lengths[0]}; if the file is not"
         raise file.error(lines[-1], cause + " cut short, pad the series with NaN")
     flat = [cell for row in rows for cell in row]
     offsets = offsets_of(lengths)
-    by_cell = Cells(file, cells.separator, np.repeat(lines, lengths).tolist(), [])
     values = numbers_in(
         flat,
         lambda i, cause: file.error(lines[part_of(offsets, i)[0]], cause),
-        decimal or decimal_mark(by_cell, [flat]),
+        decimal or cells.decimal_mark([zip(np.repeat(lines, lengths), flat, strict=True)]),
     )
     return _without_padding(values[:, None], lengths, file, lines), y
 
@@ -107,10 +109,14 @@ def _sections(file: File) -> tuple[_Header, list[int], list[str]]:
 
 
 def _unstamped(file: File, lines: list[int], rows: list[str]) -> list[str]:
-    """Turn each (time,value) into its value."""
+    """Turn each (time,value) into its value. The times of a series' channels must agree."""
     for line, row in zip(lines, rows, strict=True):
         if not row.startswith(("(", "?")):
             raise file.error(line, "@timeStamps is true, so values are written (time,value)")
+        channels = [[t.strip() for t, _ in _STAMPED.findall(c)] for c in _CHANNEL_END.split(row)]
+        stamps = {tuple(times) for times in channels if times}
+        if len(stamps) > 1:
+            raise file.error(line, "the channels have different time stamps; resample them alike")
     warnings.warn(f"{file.path}: time stamps are ignored; values keep their order", stacklevel=2)
     return [_STAMPED.sub(r"\2", row) for row in rows]
 

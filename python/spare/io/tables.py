@@ -1,170 +1,123 @@
-"""Tables of vectors, and lists of strings."""
+"""Tables of vectors, records or strings, and lists of strings."""
 
-import warnings
-from collections.abc import Sequence
+import dataclasses
+import os
+import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ..data.samples import first_not_finite
-from .cells import CLASS_NAMES, Cells, decimal_mark, filled_width
-from .files import File, class_array
-from .numbers import number_in, numbers_in
+from ..data.columns import Categories, Column, Numbers
+from ..data.samples import Floats
+from .cells import Cells
+from .files import Disk, File
+from .numbers import is_number
+from .options import Contents, Options, TableForm
+from .rows import PROBED_ROWS
+from .table_columns import (
+    as_records,
+    class_position,
+    classes_in,
+    read_plain,
+    typed_columns,
+    value_columns,
+)
 
-_ROW_NAMES = ("", "id", "index", "unnamed: 0")
-_PROBED_LINES = 100
+_TOTAL = re.compile(r"\W*(?:grand )?(?:totals?|sum)\b", re.I)
 
 
-def read_table(
-    cells: Cells,
-    class_column: str | int | None,
-    columns: Sequence[str | int] | None,
-    decimal: str | None,
-    names: list[str],
-) -> tuple[Any, Any]:
-    """Return a matrix, or strings if the only column beside the classes is text.
+def read_cells(path: str | os.PathLike[str], names: Iterable[str] = (), **options: Any) -> Cells:
+    """Return every cell of a table as text. `names` are expected in its header.
 
-    If the table has a header, the names of the matrix's columns are added to `names`.
+    The options are those of `spare.read`.
     """
-    header = cells.header
-    width = len(header) if header else filled_width(cells.rows[0])
-    table = _columns(cells, width)
-    if not all("".join(column).strip() for column in table):
-        cells.split_rest()
-        table = _columns(cells, width)
-    classes = _class_column(cells, class_column, width)
-    if columns is None:
-        chosen = _feature_columns(cells, table, classes)
-    else:
-        chosen = list(dict.fromkeys(_position(cells, column, width) for column in columns))
-    if classes in chosen or not chosen:
-        raise cells.file.error(None, "needs at least one column of values, apart from the classes")
-    names += [header[j] for j in chosen] if header else []
-    if cells.rest:
-        if decimal != "," and (plain := cells.plain(width, chosen)):
-            if bad := first_not_finite(plain[0]):
-                i, j, _ = bad
-                name = repr(header[chosen[j]] if header else chosen[j])
-                raise cells.file.error(cells.lines[i], f"column {name}: a value is missing")
-            return plain[0], None if classes is None else classes_in(cells, plain[1][classes])
-        cells.split_rest()
-        table = _columns(cells, width)
-    y = None if classes is None else classes_in(cells, table[classes])
-    if len(chosen) == 1 and _is_text(table[chosen[0]]):
-        return [cell.strip() for cell in table[chosen[0]]], y
-    decimal = decimal or decimal_mark(cells, [table[j] for j in chosen])
-    X = np.empty((len(cells.rows), len(chosen)))
-    for target, j in zip(X.T, chosen, strict=True):
-        target[:] = _column(cells, j, table[j], decimal, has_classes=y is not None)
-    return X, y
+    given = Options(**options)
+    return Cells(File(os.path.expanduser(path), Disk(given.encoding)), given, names=names)
 
 
-def _columns(cells: Cells, width: int) -> list[list[str]]:
-    for line, row in zip(cells.lines, cells.rows, strict=True):
-        if len(row) < width or (len(row) > width and filled_width(row) > width):
-            first = "the header" if cells.header else f"line {cells.lines[0]}"
-            count = min(len(row), max(width, filled_width(row)))
-            raise cells.file.error(
-                line, f"{count} field{'s' * (count > 1)}, but {first} has {width}"
-            )
-    return [list(column) for column in zip(*cells.rows, strict=False)][:width]
-
-
-def _is_text(column: list[str]) -> bool:
-    """A few strings may be numbers, but a column of numbers with a few faults is not text."""
-    some = [cell for cell in column[:: 1 + len(column) // 1000] if cell.strip()]
-    return 2 * sum(map(_is_written_number, some)) < len(some)
-
-
-def _is_written_number(cell: str) -> bool:
-    return any(map(str.isdigit, cell)) and any(number_in(cell, m) is not None for m in ".,")
-
-
-def _column(cells: Cells, j: int, column: list[str], decimal: str, has_classes: bool) -> Any:
-    name = repr(cells.header[j] if cells.header else j)
-
-    def fault(i: int, cause: str) -> ValueError:
-        if not any(map(_is_written_number, column)):
-            option = "pick columns with columns=" if has_classes else f"pass class_column={name}"
-            cause += f"; if the column is no feature, {option}"
-        elif i == 0 and not cells.header:
-            cause += "; if this line is a header, pass header=True"
-        return cells.file.error(cells.lines[i], f"column {name}: {cause}")
-
-    values = numbers_in(column, fault, decimal)
-    if np.isnan(values).any():
-        raise fault(int(np.argmax(np.isnan(values))), "a value is missing")
-    return values
-
-
-def classes_in(cells: Cells, column: list[str]) -> Any:
-    """Return a column of classes, none of which may be empty."""
-    classes = list(map(str.strip, column))
-    if "" in classes:
-        raise cells.file.error(cells.lines[classes.index("")], "the class is missing")
-    spellings: dict[str, str] = {}
-    for name in dict.fromkeys(classes):
-        plain = name.removesuffix(".0").casefold() if len(name) > 1 else name
-        if (first := spellings.setdefault(plain, name)) != name:
-            place = cells.file.place(cells.lines[classes.index(name)])
-            warnings.warn(f"{place}: {name!r} and {first!r} count as two classes", stacklevel=2)
-            break
-    return class_array(classes, cells.file.path)
-
-
-def _position(cells: Cells, column: str | int, width: int) -> int:
-    names = cells.header or []
-    if isinstance(column, str):
-        found = [j for j, name in enumerate(names) if name == column]
-        found = found or [j for j, name in enumerate(names) if name.lower() == column.lower()]
-        if len(found) == 1:
-            return found[0]
-        there = f"the columns are {', '.join(names[:20])}" if names else "there is no header"
-        raise cells.file.error(None, f"{len(found) or 'no'} columns are called {column!r}; {there}")
-    if isinstance(column, bool) or column not in range(-width, width):
-        raise cells.file.error(None, f"there is no column {column!r}; they are 0 to {width - 1}")
-    return int(column) % width
-
-
-def _class_column(cells: Cells, given: str | int | None, width: int) -> int | None:
-    if given is not None:
-        return _position(cells, given, width)
-    names = cells.header or []
-    found = [j for j, name in enumerate(names) if name.lower() in CLASS_NAMES]
-    if len(found) > 1:
-        a, b = (names[j] for j in found[:2])
-        raise cells.file.error(None, f"{a!r} or {b!r} may hold the classes; pass class_column=")
-    return found[0] if found else None
-
-
-def _feature_columns(cells: Cells, table: list[list[str]], classes: int | None) -> list[int]:
-    names = cells.header or [""] * len(table)
-    chosen = [
-        j for j, name in enumerate(names) if j != classes and (name or "".join(table[j]).strip())
+def read_table(cells: Cells, options: Options) -> Contents:
+    """Read a sample a row: a matrix of complete numbers, one column of strings, or records."""
+    like = options.like or TableForm(None)
+    known = like.columns or []
+    # One column is the same column under any name.
+    by_name = cells.header and (len(known) > 1 or cells.find(map(str.lower, known)))
+    if by_name and options.columns is None:
+        options = dataclasses.replace(options, columns=known)
+    classes = class_position(cells, options)
+    read_plain(cells, options, [classes])
+    chosen, ids = value_columns(cells, options, [classes])
+    names = list(map(cells.name, chosen))
+    named = cells.header is not None and all(cells.header[j] for j in chosen)
+    if len(known) == len(names):
+        spelling = {name.lower(): name for name in known}
+        same = set(map(str.lower, names)) == spelling.keys() and len(spelling) == len(known)
+        names = [spelling[name.lower()] for name in names] if same else list(known)
+    forced = [j for j, name in zip(chosen, names, strict=True) if name in like.text]
+    columns = typed_columns(cells, chosen, options, chosen if like.kind == "strings" else forced)
+    numbers = [column.rows for column in columns.values() if isinstance(column, Numbers)]
+    text = [
+        name
+        for name, column in zip(names, columns.values(), strict=True)
+        if isinstance(column, Categories) and str in map(type, column.values)
     ]
-    if cells.header and len(chosen) > 1 and (first := names[chosen[0]]).lower() in _ROW_NAMES:
-        if first:
-            message = f"{cells.file.path}: left out the column {first!r}; columns= can include it"
-            warnings.warn(message, stacklevel=2)
-        del chosen[0]
-    return chosen
+    _require_samples(cells, columns, numbers)
+    X: Any = np.concatenate(numbers, axis=1) if len(numbers) == len(chosen) else None
+    if like.kind != "records" and len(chosen) == 1 and (text or like.kind == "strings"):
+        X, kind = list(map(str.strip, cells.column(chosen[0]))), "strings"
+    elif like.kind == "records" or X is None or np.isnan(X).any():
+        X, kind = as_records(cells, columns, options, names), "records"
+        if options.like and like.kind == "vectors":
+            _require_numbers(cells, columns)
+        for j, column in columns.items():
+            if isinstance(column, Numbers):  # for a model that has seen text in this column
+                column.cells = cells.column(j)
+    else:
+        kind = "vectors"
+    y = None if classes is None else classes_in(cells, cells.column(classes), options.decimal)
+    form = TableForm(names if named else None, text, kind)
+    return Contents(X, y, form.columns, form, _ids(cells, ids[0]) if ids else None)
 
 
-def read_lines(file: File, certain: bool) -> tuple[list[str], None]:
+def _require_samples(cells: Cells, columns: dict[int, Column], numbers: list[Floats]) -> None:
+    """Refuse a table without values, and one that ends in a row of totals."""
+    if not any(column.present.any() for column in columns.values()):
+        raise cells.file.error(None, "every value is missing")
+    last = cells.text.lines[cells.lines[-1] - 1]
+    if _TOTAL.match(last) and any(np.isclose(np.nansum(c[:-1]), c[-1, 0]) for c in numbers):
+        raise cells.file.error(cells.lines[-1], "this row holds totals, not a sample; remove it")
+
+
+def _require_numbers(cells: Cells, columns: dict[int, Column]) -> None:
+    for j, column in columns.items():
+        if not (present := column.numbers.present).all():
+            i = int(np.argmin(present))
+            cause = f"{cells.column(j)[i].strip()[:40]!r} is no number, but the first table or the"
+            raise cells.error(i, j, f"{cause} model has one in every cell")
+
+
+def _ids(cells: Cells, j: int) -> list[str]:
+    if j not in cells.plain:
+        return list(map(str.strip, cells.column(j)))
+    lines = cells.text.lines[cells.lines[0] - 1 :]  # a plain file has no quotes
+    return [line.split(cells.text.separator, j + 1)[j].strip() for line in lines]
+
+
+def read_lines(file: File, certain: bool) -> Contents:
     """Return the lines that are not blank, stripped. Rows of numbers need to be `certain`."""
     lines = [line for line in map(str.strip, file.text().split("\n")) if line]
     if not lines:
         raise file.error(None, "holds no lines")
-    if not certain and all(map(_is_row_of_numbers, lines[-_PROBED_LINES:][len(lines) > 1 :])):
+    if not certain and all(map(_is_row_of_numbers, lines[-PROBED_ROWS:][len(lines) > 1 :])):
         raise file.error(
             None,
             "its lines are rows of numbers; pass format='csv' for vectors, format='ucr' for a "
-            "class and a series, or format='lines' for strings",
+            "class and a series, format='edges' for a graph, or format='lines' for strings",
         )
-    return lines, None
+    return Contents(lines)
 
 
 def _is_row_of_numbers(line: str) -> bool:
     cells = line.replace(",", " ").replace(";", " ").split()
-    count = sum(map(_is_written_number, cells[:20]))
+    count = sum(map(is_number, cells[:20]))
     return count > 1 and count >= len(cells[:20]) - 1 and (count > 3 or "." in line or "\t" in line)

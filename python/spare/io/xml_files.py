@@ -1,5 +1,6 @@
 """XML without entities, and the lines of its elements."""
 
+import functools
 import itertools
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -8,6 +9,9 @@ from xml.parsers import expat
 from .files import File
 
 LONGEST_DEFAULT = 100
+TRUTH = {"true": True, "1": True, "false": False, "0": False}
+
+_UNBOUND_PREFIX = expat.errors.codes[expat.errors.XML_ERROR_UNBOUND_PREFIX]
 
 
 def _require_no_expansion(file: File, data: bytes) -> None:
@@ -43,19 +47,51 @@ def _malformed(file: File, error: Exception) -> ValueError:
     return file.error(line, f"not well-formed XML: {cause}")
 
 
-def parse_xml(file: File, data: bytes | None = None) -> Element:
-    """Return the root element of a file, whose content may be given."""
-    data = file.bytes() if data is None else data
+def parse_xml(file: File) -> Element:
+    """Return the root element of a file."""
+    data = file.bytes()
     _require_no_expansion(file, data)
     try:
-        return ElementTree.fromstring(data)
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        try:
+            return ElementTree.fromstring(data)
+        except ElementTree.ParseError as error:
+            if error.code != _UNBOUND_PREFIX:
+                raise
+        # GXL leaves it to its DTD to declare xlink, and DTDs are never fetched.
+        builder, parser = ElementTree.TreeBuilder(), expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+        parser.CharacterDataHandler = builder.data
+        parser.Parse(data, True)
+        return builder.close()
+    except (ElementTree.ParseError, expat.ExpatError, LookupError, ValueError) as error:
         raise _malformed(file, error) from None
 
 
 def tag_of(element: Element) -> str:
     """Return the tag in lower case and without its namespace."""
-    return element.tag.rpartition("}")[2].lower()
+    return _local_name(element.tag)
+
+
+@functools.lru_cache(maxsize=256)
+def _local_name(tag: str) -> str:
+    return tag.rpartition("}")[2].rpartition(":")[2].lower()
+
+
+def graphs_in(root: Element) -> list[Element]:
+    """Return the graphs of a GXL or GraphML document."""
+    if tag_of(root) not in ("gxl", "graphml"):
+        return [root] if tag_of(root) == "graph" else []
+    return [child for child in root if tag_of(child) == "graph"]
+
+
+def place_in_graph(file: File, graph: int, kind: str, position: int) -> str:
+    """Name the line of a "vertex" or an "edge" of one of a file's graphs."""
+    root = parse_xml(file)
+    tag = "node" if kind == "vertex" else "edge"
+    elements = [child for child in graphs_in(root)[graph] if tag_of(child) == tag]
+    if position >= len(elements):  # the added reverse of an undirected edge
+        return file.path
+    return file.place(line_of(file, root, elements[position]))
 
 
 def line_of(file: File, root: Element, element: Element) -> int:

@@ -14,7 +14,7 @@ lazy import numpy as np
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure, settings_of
-from ..reading import add_read_arguments, read_samples, save_model
+from ..reading import add_read_arguments, read_samples, require_classes, save_model
 from ..scheduler import add_scheduler_argument, chosen_client
 lazy from ...data.samples import take
 lazy from ...execution.outputs import require_new_outputs
@@ -91,8 +91,7 @@ def _splits(arguments: argparse.Namespace) -> list[Any]:
 
 def _read(arguments: argparse.Namespace, path: str) -> Labelled:
     X, y = read_samples(arguments, path)
-    if y is None:
-        raise ValueError(f"{path} gives no classes")
+    require_classes(y, path, training=path == arguments.train)
     return X, y
 
 

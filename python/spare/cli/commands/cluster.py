@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     result["clusters"] = len(sizes)
     if y is not None:
         result["adjusted_rand_index"] = float(adjusted_rand_score(y, labels))
-    names = sample_names(X)
+    names = sample_names(X, arguments)
     if arguments.out:
         write_csv(arguments.out, [("sample", "cluster"), *zip(names, labels, strict=True)])
     result["groups"] = [

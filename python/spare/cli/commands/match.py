@@ -13,6 +13,7 @@ lazy from matplotlib.figure import Figure
 import spare
 
 from ..measures import add_measure_arguments, chosen_measure
+from ..reading import add_read_arguments, read_samples
 lazy from ...execution.outputs import require_new_outputs
 lazy from ...plot.canvas import write_picture
 
@@ -33,10 +34,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_measure_arguments(parser, "pged")
     parser.add_argument("--plot", metavar="FILE", help="draw the graphs and the map between them")
     parser.add_argument("--label", help="the vertex attribute to write in the picture, or id")
+    add_read_arguments(parser)
 
 
-def _read(path: str, index: int | None) -> Any:
-    graphs = spare.read(path)[0]
+def _read(arguments: argparse.Namespace, path: str, index: int | None) -> Any:
+    graphs = read_samples(arguments, path)[0]
     if not isinstance(graphs, spare.GraphSet):
         raise ValueError(f"{path} does not hold graphs")
     if index is None and len(graphs) != 1:
@@ -62,7 +64,10 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     if arguments.measure not in EDIT_DISTANCES:
         raise ValueError(f"--measure must be an edit distance: {', '.join(EDIT_DISTANCES)}")
     graphs = spare.GraphSet(
-        map(_read, (arguments.a, arguments.b), arguments.index or (None, None), strict=True)
+        _read(arguments, path, index)
+        for path, index in zip(
+            (arguments.a, arguments.b), arguments.index or (None, None), strict=True
+        )
     )
     measure = chosen_measure(arguments, graphs).fit(graphs)
     path = measure.match(*graphs)

@@ -8,7 +8,7 @@ lazy from sklearn.base import is_classifier, is_regressor
 
 import spare
 
-from ..reading import add_read_arguments, read_samples, sample_names
+from ..reading import add_read_arguments, read_for_model, sample_names
 lazy from ...execution.outputs import require_new_outputs
 lazy from ...execution.writing import write_csv
 
@@ -33,6 +33,8 @@ def _quality(model: Any, predicted: Any, y: Any) -> dict[str, float]:
         if is_regressor(model):
             return {"mean_absolute_error": float(np.mean(np.abs(predicted - y)))}
         return {"accuracy": float(np.mean(predicted == y))}
+    if predicted.dtype.kind == "b":
+        predicted, y = np.strings.lower(predicted.astype(str)), np.strings.lower(y)
     return {"accuracy": float(np.mean(predicted.astype(str) == y))}
 
 
@@ -44,10 +46,9 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
         raise ValueError(
             f"{arguments.model} holds a {type(model).__name__}, which does not predict"
         )
-    arguments.column_names = getattr(model, "column_names_", None)
-    X, y = read_samples(arguments, arguments.path)
+    X, y = read_for_model(arguments, model, arguments.path)
     predicted = np.asarray(model.predict(X))
-    columns = {"sample": sample_names(X), "prediction": predicted.tolist()}
+    columns = {"sample": sample_names(X, arguments), "prediction": predicted.tolist()}
     result: dict[str, Any] = {"model": type(model).__name__, "samples": len(X)}
     if y is not None:
         columns["class"] = y.tolist()
