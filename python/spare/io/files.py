@@ -17,6 +17,8 @@ lazy import zlib
 
 import numpy as np
 
+from ..execution.outputs import note_read
+
 MOST_BYTES = 4 << 30
 """The largest file, and the most that an archive may unpack to."""
 MOST_EXPANSION = 200
@@ -68,6 +70,7 @@ class Disk:
             raise ValueError(f"{path}: not a regular file")
         if status.st_size > MOST_BYTES:
             raise ValueError(f"{path}: {status.st_size:,} bytes, over the limit of {MOST_BYTES:,}")
+        note_read(status)
         with open(path, "rb", buffering=0) as stream:
             data = stream.read(status.st_size + 1)  # one call to the system, where readall has four
             return data if len(data) == status.st_size else data + stream.readall()
@@ -134,7 +137,8 @@ def open_zip(path: str, what: str = "a zip file") -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             total = sum(member.file_size for member in archive.infolist())
-            size = os.path.getsize(path)
+            note_read(status := os.stat(path))
+            size = status.st_size
             if total > (limit := max(size, unpacked_limit(size))):
                 raise ValueError(f"{path}: unpacks to {total:,} bytes, over the limit of {limit:,}")
             if any(not 0 <= member.header_offset < size for member in archive.infolist()):
