@@ -90,8 +90,8 @@ def test_the_side_files_of_a_matrix_replace_nothing(cli, home, suffix):
 
 def test_an_earlier_result_among_the_inputs_is_replaced(cli, home):
     for k in 1, 2:
-        cli("cluster", "g", "-k", k, "--out", "~/g/clusters.csv")
-    assert (home / "g/clusters.csv").read_text().count(",1") == 1
+        cli("cluster", "g", "-k", k, "--out", "~/g/clusters.out")
+    assert (home / "g/clusters.out").read_text().count(",1") == 1
 
 
 def test_an_output_that_was_never_announced_is_refused_too(home):
