@@ -249,7 +249,7 @@ def test_trees_predict_as_the_ensembles_that_they_were_copied_from(classes):
     assert_close(ours.predict_proba(queries), forest.predict_proba(queries))
     gappy = np.where(queries > 8, np.nan, queries)
     table = pd.DataFrame(gappy, columns=list("abc"))
-    options = {"max_iter": 9, "min_samples_leaf": 4, "l2_regularization": 1}
+    options = {"max_iter": 9, "min_samples_leaf": 4, "l2_regularization": 1, "learning_rate": 0.3}
     booster = ensemble.HistGradientBoostingClassifier(**options).fit(gappy[60:], y)
     ours = TreesClass(n_estimators=9).fit(table[60:], y)
     assert_close(ours.predict_proba(table), booster.predict_proba(gappy))

@@ -1,22 +1,27 @@
 """Samples of any kind as vectors of their dissimilarities to prototypes."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from .. import _core
 from .._parameters import flag, option, seed_of, whole
 from .._saved import Saved, saved
 from ..data.estimators import checked_samples
-from ..data.samples import Floats, Integers, spread, take
+from ..data.samples import Floats, Integers, Vocabulary, spread, take
+from ..execution.jobs import Running
 from ..measures.base import Dissimilarity, as_dissimilarity
 from ..measures.defaults import default_dissimilarity
 from ..measures.index import Index
-lazy from ..clustering.algorithms import Kmeans
+
+MOST_MEDOID_SAMPLES = 10_000
+"""Up to this many samples, k-medoids holds their whole matrix."""
 
 
-def spread_of(features: Floats) -> float:
+def _spread_of(features: Floats) -> float:
     """Return the root mean square distance between the rows, or 1 if they are all equal."""
     return float(np.sqrt(2 * features.var(axis=0).sum())) or 1.0
 
@@ -94,7 +99,7 @@ class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved
             index.require_valid()
             indexes.append(index)
             if flag("scale", self.scale):
-                scales.append(spread_of(index.matrix(spread(samples, self._SCALING_SAMPLES))))
+                scales.append(_spread_of(index.matrix(spread(samples, self._SCALING_SAMPLES))))
         self._indexes, self._scales = indexes, scales or [1.0] * len(indexes)
         self.prototype_indices_: Any = chosen
         self._n_features_out = sum(map(len, indexes))
@@ -107,10 +112,20 @@ class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved
             return np.arange(len(samples))
         seed = seed_of(self.random_state)
         if kind == "random":
-            return random_prototypes(len(samples), count, seed)
-        kmeans = Kmeans(count, measure, random_state=seed, n_jobs=self.n_jobs).fit(samples)
-        medoids = [model.medoid_ for model in kmeans.representatives_]
-        return np.unique(Index(measure, samples, "diss", self.n_jobs).nearest(medoids, 1)[1])
+            return np.sort(np.random.default_rng(seed).permutation(len(samples))[:count])
+        if len(samples) > MOST_MEDOID_SAMPLES:
+            warnings.warn(
+                f"The matrix of {len(samples):,} samples is not computed, as the limit is "
+                f"{MOST_MEDOID_SAMPLES:,}: the medoids come from random subsets",
+                stacklevel=3,
+            )
+        vocabulary = Vocabulary()
+        encoded = measure._encode(samples, vocabulary)
+        search = _core.FasterPam(count, 100, 1, MOST_MEDOID_SAMPLES, seed)
+        with Running("DissimilarityRepr", measure._threads(self.n_jobs)) as job:
+            return np.sort(
+                search.on_samples(measure._native("diss", vocabulary), encoded, (), job)[1]
+            )
 
     def transform(self, X: Any) -> Floats:
         """Return a row for each sample of X, with a column per measure and prototype."""
@@ -121,8 +136,3 @@ class DissimilarityRepr(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Saved
             block = index.matrix(checked_samples(self, index.measure, X, fitting=False))
             blocks.append(block if scale == 1 else np.divide(block, scale, out=block))
         return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
-
-
-def random_prototypes(samples: int, count: int, seed: int) -> Integers:
-    """Return at most `count` sorted positions, drawn without replacement."""
-    return np.sort(np.random.default_rng(seed).permutation(samples)[:count])

@@ -91,6 +91,7 @@ class Trees(Saved, BaseEstimator):
         kind = "HistGradientBoosting" + ("Classifier" if classify else "Regressor")
         booster = getattr(ensemble, kind)(
             max_iter=count,
+            learning_rate=float(np.clip(10 / count, 0.1, 0.3)),
             min_samples_leaf=int(np.clip(min(len(y) // 25, rarest), 2, 20)),
             l2_regularization=1,
             early_stopping=False,
@@ -127,7 +128,8 @@ class TreesClass(ClassifierMixin, Trees):
     ----------
     method : {"boosting", "extra"}, default="boosting"
     n_estimators : int, default=100
-        The rounds of boosting, or the number of extremely randomised trees.
+        The rounds of boosting, or the number of extremely randomised trees. Fewer than 100 rounds
+        take longer steps: the learning rate is 10 / rounds, kept from 0.1 to 0.3.
     random_state : int, optional
     n_jobs : int, optional
         Threads that grow extremely randomised trees.

@@ -8,7 +8,7 @@ from .catalogue import declare
 from .graph_kernel import GraphFeatureKernel, Names
 
 
-@declare("shortest-path", kernel=True, metric=True)
+@declare("shortest-path", kernel=True, metric=True, rank=4)
 class ShortestPathKernel(GraphFeatureKernel):
     """The shortest-path kernel.
 

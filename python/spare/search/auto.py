@@ -70,6 +70,7 @@ class AutoSearch(Delegating):
     """What `AutoClass` and `AutoApprox` share."""
 
     _state = saved("leaderboard_", "skipped_", slope="_slope")
+    _caches = ("_held_out",)
 
     def __init__(
         self,
@@ -197,8 +198,11 @@ class AutoSearch(Delegating):
             for (learner, measure), reason in stages.skipped.items()
             if (learner, measure) not in scores
         )
+        said = winner.said
+        self._held_out = said.rows, said.predicted  # for the commands' reports
         if is_classifier(self):
-            self._slope = winner.said.slope
+            self._held_out = said.rows, said.problem.classes[said.predicted]
+            self._slope = said.slope
 
     def _stripes(self, X: Any) -> list[tuple[Any, Any]]:
         """Return the queries in parts, each with the model that takes them."""

@@ -18,6 +18,8 @@ from .problem import Problem
 MOST_SVM_SAMPLES = 8000
 """An SVM holds its Gram matrix, which for this many samples takes half a gigabyte."""
 MOST_KERNELS = 4
+PLENTY = 500
+"""A model is made smaller, rather than validated on fewer samples than this."""
 LEAST_STEPS, LEAST_ROUGH_STEPS = 8, 24
 """The columns from which a matrix is tried as series: if neighbours go together, and if not."""
 
@@ -62,8 +64,7 @@ def standard_families(problem: Problem, budget: float) -> list[Family]:
     if kind == "strings":
         return usual + _on_kernels(problem, budget)
     if kind == "labels":
-        boosting = _trees(problem, "boosting", 100)
-        return [OnFeatures("Gradient boosting", [], boosting, most=20_000), *usual]
+        return [_boosting(problem, budget), *usual]
     if not _may_be_series(problem):
         return usual
     series = _on_series(problem, budget)
@@ -73,6 +74,18 @@ def standard_families(problem: Problem, budget: float) -> list[Family]:
 def _trees(problem: Problem, method: str, count: int) -> Any:
     kind = TreesClass if problem.class_count else TreesApprox
     return kind(method, count, problem.seed, problem.n_jobs)
+
+
+def _richest(problem: Problem, families: list[OnFeatures], seconds: float) -> Family:
+    """Return the first that can be validated on plenty of samples in time, or else the last."""
+    count = min(len(problem.order), PLENTY)
+    return next((f for f in families if f.seconds(problem, count) <= seconds), families[-1])
+
+
+def _boosting(problem: Problem, budget: float) -> Family:
+    learners = [_trees(problem, "boosting", rounds) for rounds in (100, 50, 30, 15)]
+    families = [OnFeatures("Gradient boosting", [], trees, most=20_000) for trees in learners]
+    return _richest(problem, families, 0.3 * budget)
 
 
 def _on_kernels(problem: Problem, budget: float) -> list[Family]:

@@ -92,8 +92,8 @@ def _sparse_features(prepare: Callable[[Sizes], Any], features: Callable[[Sizes]
 
 
 _BY_KIND: dict[str, Rule] = {
-    "vectors": lambda s: (20 + 5 * s.n, (3 + 0.25 * s.n) ** 0.5),
-    "labels": lambda s: (200 * s.n, (10 + 8 * s.n) ** 0.5),
+    "vectors": lambda s: (20 + 5 * s.n, (5 + 0.1 * s.n) ** 0.5),
+    "labels": lambda s: (200 * s.n, (5 + 4 * s.n) ** 0.5),
     "strings": lambda s: (300 + 20 * s.n, 4 + 0.7 * s.n),
     "sequences": _table_of_cells(0.8),
     "graphs": lambda s: (
@@ -108,9 +108,11 @@ _BY_NAME: dict[str, Rule] = {
     "levenshtein": lambda s: (300 + 10 * s.n, 3 + 0.2 * s.n),
     "coverage": lambda s: (
         3000 + (100 + 20 * s.width) * (s.n + s.m) + (s.n + s.m) ** 2,
-        5 + (s.n + s.m) * (0.2 + 0.02 * s.width) ** 0.5,
+        5 + (s.n + s.m) * (0.2 + 0.04 * s.width) ** 0.5,
     ),
     "wl": _sparse_features(lambda s: 400 * (s.n + s.m), lambda s: 2 * s.n),
+    "wl-oa": _sparse_features(lambda s: 400 * (s.n + s.m), lambda s: 2 * s.n),
+    "shortest-path": _sparse_features(lambda s: s.n * (30 * s.n + 5 * s.m), lambda s: 4 * s.n),
 }
 
 
@@ -161,8 +163,8 @@ def _band(measure: Measure, sizes: Sizes) -> float:
 def svm_seconds(count: int, classes: int) -> float:
     """Estimate one fit on a Gram matrix, and its predictions; `classes` is 0 for regression."""
     pairs = classes * (classes - 1) / 2
-    cells = count**2 * (25 if classes else 80)
-    return CALL_SECONDS + 5e-5 * classes + (cells + pairs * (8000 + 8 * count)) * NANOSECOND
+    cells = count**2 * (35 if classes else 90)
+    return CALL_SECONDS + 5e-5 * classes + (cells + pairs * (20_000 + 8 * count)) * NANOSECOND
 
 
 def neighbour_seconds(count: int, folds: int, classes: int) -> float:

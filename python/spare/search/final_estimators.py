@@ -20,6 +20,7 @@ from ..measures.base import Similarity
 from ..measures.catalogue import declarations
 from ..measures.index import Index
 from ..measures.kernels import LaplacianKernel, RBFKernel
+from ..measures.sum_kernel import SumKernel
 from ..measures.values import DissimilarityMatrix
 from ..measures.vectors import Euclidean
 from . import costs
@@ -342,7 +343,7 @@ class OnKernels(Family):
     def steps(self, problem: Problem, recipe: Params) -> list[Any]:
         """Return the SVM."""
         used = self._used(recipe)
-        kernel = used[0] if len(used) == 1 else 1 / len(used) * sum(used[1:], used[0])
+        kernel = used[0] if len(used) == 1 else SumKernel(used, [1 / len(used)] * len(used))
         return [with_params(problem.svm(kernel), recipe["setting"])]
 
     def trials(self, problem: Problem, count: int, allowance: Allowance) -> Iterator[Trial]:
