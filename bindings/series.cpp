@@ -1,182 +1,145 @@
-// Single passes over packed series, for their transformers and for the check of samples.
+// The transformers of series.
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "module.hpp"
-#include "spare/engine/vectors/rows.hpp"
+#include "spare/representation/interval_quantiles.hpp"
+#include "spare/representation/random_convolutions.hpp"
+#include "spare/series/preprocessing.hpp"
 
 namespace spare::bindings {
 namespace {
 
-using detail::AllFinite;
+using Elements = const Array<double>&;
+using Starts = const Array<std::int64_t>&;
+using Views = std::vector<SeriesView>;
 
-/// One channel of some consecutive steps.
-struct Channel {
-  const double* values;
-  std::size_t length, stride;
-
-  double operator[](std::size_t step) const { return values[step * stride]; }
-};
-
-/// The elements and the offsets of a Python `SequenceSet`.
-class PackedSeries {
- public:
-  PackedSeries(const Array<double>& elements, const Array<std::int64_t>& offsets)
-      : elements_(elements),
-        steps_(static_cast<std::size_t>(elements.shape(0))),
-        channels_(elements.ndim() == 1 ? 1 : static_cast<std::size_t>(elements.shape(1))),
-        count_(static_cast<std::size_t>(offsets.size()) - 1),
-        offsets_(offsets, steps_) {}
-
-  std::size_t Count() const { return count_; }
-  std::size_t Steps() const { return steps_; }
-  std::size_t Channels() const { return channels_; }
-  std::size_t Length(std::size_t i) const { return offsets_.Length(i); }
-  Channel Whole(std::size_t channel) const {
-    return {elements_.data() + channel, steps_, channels_};
-  }
-
-  /// An array for this many steps.
-  py::array_t<double> Blank(std::size_t steps) const {
-    return elements_.ndim() == 1 ? py::array_t<double>(static_cast<py::ssize_t>(steps))
-                                 : py::array_t<double>({steps, channels_});
-  }
-
-  /// The values of a series. Missing ones pass, and infinite ones do not.
-  Span<const double> Checked(std::size_t i) const {
-    const Span<const double> values(elements_.data() + offsets_.First(i) * channels_,
-                                    Length(i) * channels_);
-    if (!AllFinite(values))
-      for (std::size_t at = 0; at < values.size(); ++at)
-        if (std::isinf(values[at]))
-          detail::Fail("Sample ", i, " has infinity at position ", at / channels_);
-    return values;
-  }
-
-  /// Calls `write(series, channel, given, out)` for each channel of each series, where `out` has
-  /// the stride of `given`, and returns all that was written.
-  template <class Write>
-  py::array_t<double> MapChannels(const Write& write) const {
-    py::array_t<double> result = Blank(steps_);
-    double* out = result.mutable_data();
-    for (std::size_t i = 0; i < count_; ++i) {
-      const Span<const double> values = Checked(i);
-      for (std::size_t c = 0; c < channels_ && !values.empty(); ++c)
-        write(i, c, Channel{values.data() + c, Length(i), channels_}, out + c);
-      out += values.size();
-    }
-    return result;
-  }
-
- private:
-  Array<double> elements_;
-  std::size_t steps_, channels_, count_;
-  Offsets offsets_;
-};
-
-struct Moments {
-  double mean, scale;
-};
-
-/// Leaves out missing values; a scale of 1 stands in for no deviation.
-Moments MomentsOf(const Channel& x) {
-  const auto average = [&](const auto& term) {
-    double total = 0;
-    std::size_t known = 0;
-    for (std::size_t step = 0; step < x.length; ++step) {
-      if (std::isnan(x[step])) continue;
-      total += term(x[step]);
-      ++known;
-    }
-    return total / static_cast<double>(std::max<std::size_t>(known, 1));
-  };
-  const double rough = average([](double value) { return value; });
-  // The second pass makes the mean of a constant series exact.
-  const double mean = rough + average([&](double value) { return value - rough; });
-  const double deviation =
-      std::sqrt(average([&](double value) { return (value - mean) * (value - mean); }));
-  return {mean, deviation > 1e-15 * std::abs(mean) ? deviation : 1};
+/// All the steps of a Python `SequenceSet`, as one series.
+SeriesView AllSteps(Elements elements) {
+  return {elements.data(), static_cast<std::size_t>(elements.shape(0)),
+          elements.ndim() == 1 ? 1 : static_cast<std::size_t>(elements.shape(1))};
 }
 
-void Rescale(const Channel& x, Moments moments, double* out) {
-  for (std::size_t step = 0; step < x.length; ++step)
-    out[step * x.stride] = (x[step] - moments.mean) / moments.scale;
-}
-
-void FillGaps(std::size_t series, std::size_t channel, const Channel& x, double* out) {
-  std::size_t gap = 0;  // the first step after the last known value
-  for (std::size_t step = 0; step < x.length; ++step) {
-    if (std::isnan(x[step])) continue;
-    for (std::size_t at = gap; at < step; ++at) {
-      const double before = x[gap == 0 ? step : gap - 1];
-      const double slope = (x[step] - before) / static_cast<double>(step - gap + 1);
-      out[at * x.stride] = slope * static_cast<double>(at - gap + 1) + before;
-    }
-    out[step * x.stride] = x[step];
-    gap = step + 1;
-  }
-  if (gap == 0) detail::Fail("Sample ", series, " has no value at all in channel ", channel);
-  for (std::size_t at = gap; at < x.length; ++at) out[at * x.stride] = x[gap - 1];
+Views ViewsOf(Elements elements, Starts starts) {
+  const SeriesView all = AllSteps(elements);
+  const Offsets offsets(starts, all.length);
+  Views views(static_cast<std::size_t>(starts.size()) - 1);
+  for (std::size_t i = 0; i < views.size(); ++i)
+    views[i] = {all[offsets.First(i)].data(), offsets.Length(i), all.channels};
+  return views;
 }
 
 /// Returns the new elements and offsets.
-py::tuple Differences(const PackedSeries& series) {
-  py::array_t<std::int64_t> offsets(static_cast<py::ssize_t>(series.Count() + 1));
-  std::int64_t* end = offsets.mutable_data();
-  std::size_t steps = 0;
-  *end = 0;
-  for (std::size_t i = 0; i < series.Count(); ++i) {
-    steps += series.Length(i) - (series.Length(i) > 1 ? 1 : 0);
-    *++end = static_cast<std::int64_t>(steps);
+template <class Transformer>
+py::tuple Transform(const Transformer& transformer, Elements elements, Starts starts) {
+  const Views series = ViewsOf(elements, starts);
+  std::vector<std::size_t> offsets{0};
+  for (const SeriesView one : series)
+    offsets.push_back(offsets.back() + Transformer::Length(one.length));
+  std::vector<py::ssize_t> shape(elements.shape(), elements.shape() + elements.ndim());
+  shape[0] = static_cast<py::ssize_t>(offsets.back());
+  py::array_t<double> result(shape);
+  double* out = result.mutable_data();
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    detail::RequireNoInfinity(series[i], i);
+    if (series[i].length > 0)
+      transformer.Write(series[i], i, out + offsets[i] * series[i].channels);
   }
-  py::array_t<double> changes = series.Blank(steps);
-  double* out = changes.mutable_data();
-  for (std::size_t i = 0; i < series.Count(); ++i) {
-    const Span<const double> x = series.Checked(i);
-    out = series.Length(i) > 1
-              ? std::transform(x.begin() + series.Channels(), x.end(), x.begin(), out, std::minus{})
-              : std::fill_n(out, x.size(), 0.0);
-  }
-  return py::make_tuple(changes, offsets);
+  return py::make_tuple(result, ToArray<std::int64_t>(offsets));
+}
+
+template <class Transformer>
+py::tuple TransformPlainly(Elements elements, Starts starts) {
+  return Transform(Transformer{}, elements, starts);
+}
+
+template <class T>
+std::vector<T> ToVector(const py::handle& values) {
+  const auto array = values.cast<Array<T>>();
+  return {array.data(), array.data() + array.size()};
+}
+
+template <class Representation>
+py::array_t<float> Features(const Representation& representation, std::size_t count,
+                            const Views& series, const Job& job) {
+  py::array_t<float> features({series.size(), count});
+  float* out = features.mutable_data();
+  job.Run([&] { representation.Process(series, out); });
+  return features;
+}
+
+py::tuple DrawKernels(Elements elements, Starts starts, double features, bool allPoolings,
+                      bool differences, std::uint64_t seed, const Job& job) {
+  RandomConvolutions convolutions;
+  convolutions.NumFeatures() = features;
+  convolutions.Pooling() = allPoolings ? "All" : "Ppv";
+  convolutions.UseDifferences() = differences;
+  convolutions.Seed() = seed;
+  const Views series = ViewsOf(elements, starts);
+  job.Run([&] { convolutions.Learn(series); });
+  const ConvolutionKernels& k = convolutions.Kernels();
+  return py::make_tuple(ToArray<double>(k.means), ToArray<double>(k.scales),
+                        ToArray<std::int64_t>(k.dilations), ToArray<bool>(k.differenced),
+                        ToArray<bool>(k.padded), ToArray<bool>(k.channels),
+                        ToArray<float>(k.weights), ToArray<float>(k.biases));
+}
+
+/// `arrays` are those of `DrawKernels`.
+py::array_t<float> Convolve(Elements elements, Starts starts, std::size_t features,
+                            bool allPoolings, const py::tuple& arrays, const Job& job) {
+  RandomConvolutions convolutions;
+  convolutions.Kernels() = {features,
+                            allPoolings,
+                            ToVector<double>(arrays[0]),
+                            ToVector<double>(arrays[1]),
+                            ToVector<std::uint32_t>(arrays[2]),
+                            ToVector<std::uint8_t>(arrays[3]),
+                            ToVector<std::uint8_t>(arrays[4]),
+                            ToVector<std::uint8_t>(arrays[5]),
+                            ToVector<float>(arrays[6]),
+                            ToVector<float>(arrays[7])};
+  return Features(convolutions, features, ViewsOf(elements, starts), job);
+}
+
+IntervalQuantiles MakeQuantiles(double depth, double divisor, double length, double channels) {
+  IntervalQuantiles quantiles;
+  quantiles.Depth() = depth;
+  quantiles.Divisor() = divisor;
+  quantiles.Length() = length;
+  quantiles.Channels() = channels;
+  return quantiles;
 }
 
 const Family kFamily([](py::module_& module) {
-  using Elements = const Array<double>&;
-  using Starts = const Array<std::int64_t>&;
-  module.def("all_finite", [](Elements values) { return AllFinite(ToSpan(values)); });
-  module.def("check_series", [](Elements elements, Starts offsets) {
-    const PackedSeries series(elements, offsets);
-    for (std::size_t i = 0; i < series.Count(); ++i) series.Checked(i);
+  module.def("all_finite", [](Elements values) { return detail::AllFinite(ToSpan(values)); });
+  module.def("check_series", [](Elements elements, Starts starts) {
+    const Views series = ViewsOf(elements, starts);
+    for (std::size_t i = 0; i < series.size(); ++i) detail::RequireNoInfinity(series[i], i);
   });
-  module.def("channel_moments", [](Elements elements, Starts offsets) {
-    const PackedSeries series(elements, offsets);
-    std::vector<double> means, scales;
-    for (std::size_t c = 0; c < series.Channels(); ++c) {
-      const Moments moments = MomentsOf(series.Whole(c));
-      means.push_back(moments.mean);
-      scales.push_back(moments.scale);
-    }
-    return py::make_tuple(ToArray<double>(means), ToArray<double>(scales));
+  module.def("channel_moments", [](Elements elements) {
+    StandardizeChannels standard;
+    standard.LearnSteps(AllSteps(elements));
+    return py::make_tuple(ToArray<double>(standard.Means()), ToArray<double>(standard.Scales()));
   });
-  module.def("standardize", [](Elements elements, Starts offsets, Elements means, Elements scales) {
-    const auto write = [&](std::size_t, std::size_t c, const Channel& x, double* out) {
-      Rescale(x, {means.at(c), scales.at(c)}, out);
-    };
-    return PackedSeries(elements, offsets).MapChannels(write);
+  module.def("standardize", [](Elements elements, Starts starts, Elements means, Elements scales) {
+    StandardizeChannels standard;
+    standard.Means() = ToVector<double>(means);
+    standard.Scales() = ToVector<double>(scales);
+    return Transform(standard, elements, starts);
   });
-  module.def("z_normalize", [](Elements elements, Starts offsets) {
-    const auto write = [](std::size_t, std::size_t, const Channel& x, double* out) {
-      Rescale(x, MomentsOf(x), out);
-    };
-    return PackedSeries(elements, offsets).MapChannels(write);
-  });
-  module.def("fill_gaps", [](Elements elements, Starts offsets) {
-    return PackedSeries(elements, offsets).MapChannels(FillGaps);
-  });
-  module.def("differences",
-             [](Elements elements, Starts offsets) { return Differences({elements, offsets}); });
+  module.def("z_normalize", &TransformPlainly<ZNormalize>);
+  module.def("fill_gaps", &TransformPlainly<FillGaps>);
+  module.def("differences", &TransformPlainly<Differences>);
+  module.def("draw_kernels", &DrawKernels);
+  module.def("convolve", &Convolve);
+  py::class_<IntervalQuantiles>(module, "IntervalQuantiles")
+      .def(py::init(&MakeQuantiles))
+      .def("features", &IntervalQuantiles::NumFeatures)
+      .def("transform", [](const IntervalQuantiles& quantiles, Elements elements, Starts starts,
+                           const Job& job) {
+        return Features(quantiles, quantiles.NumFeatures(), ViewsOf(elements, starts), job);
+      });
 });
 
 }  // namespace

@@ -8,6 +8,7 @@ from .clustering.algorithms import Bsas as Bsas
 from .clustering.algorithms import BsasPartitions as BsasPartitions
 from .clustering.algorithms import Kmeans as Kmeans
 from .clustering.algorithms import MTBsas as MTBsas
+from .clustering.barycenter import Barycenter as Barycenter
 from .clustering.recognisers import Rlrpa as Rlrpa
 from .clustering.recognisers import Scbc as Scbc
 from .clustering.recognisers import Ucbc as Ucbc
@@ -47,6 +48,8 @@ from .features.series import Differences as Differences
 from .features.series import FillGaps as FillGaps
 from .features.series import StandardizeChannels as StandardizeChannels
 from .features.series import ZNormalize as ZNormalize
+from .features.series_vectors import IntervalQuantiles as IntervalQuantiles
+from .features.series_vectors import RandomConvolutions as RandomConvolutions
 from .fuzzy.blocks import FuzzyAntecedent as FuzzyAntecedent
 from .fuzzy.blocks import FuzzyConsequent as FuzzyConsequent
 from .fuzzy.blocks import FuzzyRuleBlock as FuzzyRuleBlock
@@ -70,6 +73,7 @@ from .measures.attributes import Attributes as Attributes
 from .measures.base import Dissimilarity as Dissimilarity
 from .measures.base import Function as Function
 from .measures.base import Similarity as Similarity
+from .measures.correlation import Sbd as Sbd
 from .measures.coverage import AvgKernel as AvgKernel
 from .measures.coverage import GraphCoverage as GraphCoverage
 from .measures.coverage import MCTensorProduct as MCTensorProduct
@@ -83,6 +87,14 @@ from .measures.edit_distances import PGED as PGED
 from .measures.edit_distances import TWEC as TWEC
 from .measures.edit_distances import BipartiteGED as BipartiteGED
 from .measures.edit_distances import sBMF as sBMF
+from .measures.elastic import Adtw as Adtw
+from .measures.elastic import Edr as Edr
+from .measures.elastic import Erp as Erp
+from .measures.elastic import Frechet as Frechet
+from .measures.elastic import Lcss as Lcss
+from .measures.elastic import Msm as Msm
+from .measures.elastic import Twe as Twe
+from .measures.elastic import Wdtw as Wdtw
 from .measures.index import Index as Index
 from .measures.kernels import Complement as Complement
 from .measures.kernels import ExponentialKernel as ExponentialKernel
@@ -93,6 +105,8 @@ from .measures.kernels import RBFKernel as RBFKernel
 from .measures.path_kernels import ShortestPathKernel as ShortestPathKernel
 from .measures.sequences import CBMF as CBMF
 from .measures.sequences import Dtw as Dtw
+from .measures.soft_alignments import GlobalAlignmentKernel as GlobalAlignmentKernel
+from .measures.soft_alignments import SoftDtw as SoftDtw
 from .measures.strings import Hamming as Hamming
 from .measures.strings import Levenshtein as Levenshtein
 from .measures.sum_kernel import SumKernel as SumKernel

@@ -14,6 +14,7 @@ _PUBLIC = (
     "Adjacency",
     "AutoApprox",
     "AutoClass",
+    "Barycenter",
     "Bsas",
     "BsasPartitions",
     "Centroid",
@@ -42,6 +43,7 @@ _PUBLIC = (
     "Index",
     "InducedTransition",
     "Integer",
+    "IntervalQuantiles",
     "Kmeans",
     "KmeansPlusPlus",
     "KnnApprox",
@@ -60,6 +62,7 @@ _PUBLIC = (
     "PGeneticAlgorithm",
     "PiecewiseLinear",
     "ProbabilisticDiss",
+    "RandomConvolutions",
     "RandomK",
     "Real",
     "RealCode",
@@ -83,6 +86,7 @@ _PUBLIC = (
 
 _OTHERS = {
     "Columns": "spare.search.columns:Columns",
+    "ChannelWarpings": "spare.measures.on_sequences:ChannelWarpings",
     "Edit": "spare.measures.strings:Edit",
     "EditOperation": "spare.data.edit_path:EditOperation",
     "EditPath": "spare.data.edit_path:EditPath",
@@ -90,7 +94,7 @@ _OTHERS = {
     "Schema": "spare.data.schema:Schema",
     "Leaderboard": "spare.search.auto:Leaderboard",
     "Records": "spare.data.labels:Labels",
-    "Warping": "spare.measures.sequences:Warping",
+    "Warping": "spare.measures.on_sequences:Warping",
 }
 
 LISTED = {name: f"spare:{name}" for name in _PUBLIC} | _OTHERS

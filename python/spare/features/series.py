@@ -1,38 +1,61 @@
 """Transformers of series of any lengths. Each takes and gives what `SequenceSet` holds."""
 
-from collections.abc import Callable
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
 from .._saved import Saved, saved
-from ..data.sequences import SequenceSet, as_sequences
-
-
-def _mapped(function: Callable[..., Any], X: Any, *arguments: Any) -> SequenceSet:
-    """Apply a function of the core that keeps the lengths. Each refuses infinity, but not NaN."""
-    series = as_sequences(X)
-    return SequenceSet._of(function(series._elements, series._offsets, *arguments), series._offsets)
+from ..data.estimators import checked_series
+from ..data.sequences import SequenceSet
 
 
 class SeriesTransformer(TransformerMixin, Saved, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
-    """A transformer of series that learns nothing."""
+    """A transformer from series to series, which keeps the channels' names.
+
+    It refuses infinity, but not NaN. After `fit`, it reads series as `fit` read its own.
+    """
 
     def __init_subclass__(cls, **options: Any) -> None:
         # Series never become a data frame, so the slow wrappers for `set_output` are left off.
         super().__init_subclass__(**{"auto_wrap_output_keys": None} | options)
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the series X; return self."""
-        series = as_sequences(X)
+    def _learn(self, series: SequenceSet) -> None:
         _core.check_series(series._elements, series._offsets)
+
+    def _apply(self, elements: Any, offsets: Any) -> tuple[Any, Any]:
+        """Return the new elements and offsets."""
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the series X, and learn what is needed from them; return self."""
+        self._learn(checked_series(self, X, fitting=True))
         return self
 
-    def fit_transform(self, X: Any, y: Any = None) -> SequenceSet:
+    def transform(self, X: Any) -> SequenceSet:
         """Return the transformed series."""
-        return self.transform(X)
+        series = checked_series(self, X, fitting=False)
+        return series._like(*self._apply(series._elements, series._offsets))
+
+    def fit_transform(self, X: Any, y: Any = None) -> SequenceSet:
+        """Fit on the series X, and return them transformed."""
+        series = checked_series(self, X, fitting=True)
+        self._learn(series)
+        return series._like(*self._apply(series._elements, series._offsets))
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Return self: whatever a pipeline's other steps give, series stay a `SequenceSet`."""
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """Return the names of the channels: those that `fit` saw, or x0, x1 and so on."""
+        check_is_fitted(self)
+        schema = vars(self).get("_schema")
+        if input_features is None and schema:
+            input_features = schema.names or [f"x{i}" for i in range(schema.channels or 1)]
+        return np.array(["x0"] if input_features is None else input_features, object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -53,25 +76,13 @@ class StandardizeChannels(SeriesTransformer):
 
     _state = saved("mean_", "scale_")
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Measure the channels of the series X; return self."""
-        series = as_sequences(X)
-        super().fit(series)
-        self.mean_, self.scale_ = _core.channel_moments(series._elements, series._offsets)
-        return self
+    def _learn(self, series: SequenceSet) -> None:
+        super()._learn(series)
+        self.mean_, self.scale_ = _core.channel_moments(series._elements)
 
-    def fit_transform(self, X: Any, y: Any = None) -> SequenceSet:
-        """Measure the channels of the series X, and return them standardised."""
-        series = as_sequences(X)
-        return self.fit(series).transform(series)
-
-    def transform(self, X: Any) -> SequenceSet:
-        """Return the standardised series."""
+    def _apply(self, elements: Any, offsets: Any) -> tuple[Any, Any]:
         check_is_fitted(self, "mean_")
-        series = as_sequences(X)
-        if series.channels != len(self.mean_) and len(series._elements):
-            raise ValueError(f"Expected {len(self.mean_)} channels, not {series.channels}")
-        return _mapped(_core.standardize, series, self.mean_, self.scale_)
+        return _core.standardize(elements, offsets, self.mean_, self.scale_)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -80,34 +91,43 @@ class StandardizeChannels(SeriesTransformer):
 
 
 class ZNormalize(SeriesTransformer):
-    """Give each channel of each series mean 0 and deviation 1; a constant one becomes 0."""
+    """Give each channel of each series mean 0 and deviation 1; a constant one becomes 0.
 
-    def transform(self, X: Any) -> SequenceSet:
-        """Return the normalised series."""
-        return _mapped(_core.z_normalize, X)
+    Examples
+    --------
+    >>> ZNormalize().fit_transform([[10, 30]])[0]
+    array([-1.,  1.])
+    """
+
+    def _apply(self, elements: Any, offsets: Any) -> tuple[Any, Any]:
+        return _core.z_normalize(elements, offsets)
 
 
 class FillGaps(SeriesTransformer):
     """Fill each NaN on the line between its neighbours, or with the nearest value at an end.
 
+    Steps at the end of a series that are NaN in every channel are padding, and no part of it.
+
     Examples
     --------
-    >>> FillGaps().fit_transform([[1, float("nan"), 3]])[0]
+    >>> FillGaps().fit_transform([[1, np.nan, 3, np.nan]])[0]
     array([1., 2., 3.])
     """
 
-    def transform(self, X: Any) -> SequenceSet:
-        """Return the series without gaps."""
-        return _mapped(_core.fill_gaps, X)
+    def _apply(self, elements: Any, offsets: Any) -> tuple[Any, Any]:
+        return _core.fill_gaps(elements, offsets)
 
 
 class Differences(SeriesTransformer):
     """Replace a series by the changes from step to step, so that DTW compares shapes.
 
     A series of one step becomes a single 0.
+
+    Examples
+    --------
+    >>> Differences().fit_transform([[1, 4, 2]])[0]
+    array([ 3., -2.])
     """
 
-    def transform(self, X: Any) -> SequenceSet:
-        """Return the differences."""
-        series = as_sequences(X)
-        return SequenceSet._of(*_core.differences(series._elements, series._offsets))
+    def _apply(self, elements: Any, offsets: Any) -> tuple[Any, Any]:
+        return _core.differences(elements, offsets)

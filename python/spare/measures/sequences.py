@@ -1,98 +1,47 @@
 """Measures on sequences of any elements."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
-import numpy as np
-
 from .. import _core
-from .._parameters import flag, prefixed, real, whole
+from .._parameters import flag, real
 from .._ranges import Choice, Space, around
-from .._saved import Saved
-from ..data.samples import Vocabulary, as_objects, offsets_of
-from ..data.sequences import SequenceSet, as_sequences
-from ..execution.jobs import Running
-from .base import Dissimilarity, Role, as_dissimilarity
+from ..data.samples import Integers, Vocabulary
+from ..data.sequences import SequenceSet
+from .base import Dissimilarity, Role
 from .catalogue import declare
-from .vectors import Euclidean, Minkowski, ModuleDistance, SquaredEuclidean, Weighted
-
-_PLAIN_SUMS: dict[type, tuple[bool, bool] | None] = {
-    type(None): (True, True),
-    Euclidean: (True, True),
-    SquaredEuclidean: (True, False),
-    ModuleDistance: (False, False),
-    Minkowski: None,
-}
-
-
-class OnSequences(Dissimilarity):
-    """A measure on sequences whose elements the measure `element` compares."""
-
-    element: Any
-    _kind = "sequences"
-
-    def _element(self) -> Dissimilarity:
-        return Euclidean() if self.element is None else as_dissimilarity(self.element, "element")
-
-    def _samples(self, X: Any) -> SequenceSet:
-        element = self._element()
-        if element._kind == "vectors":
-            series = as_sequences(X)
-            series._require_finite()
-            return series
-        if isinstance(X, SequenceSet):
-            return SequenceSet._of(element._samples(X._elements), X._offsets)
-        sequences = as_objects(X)
-        for i, sequence in enumerate(sequences):
-            if not hasattr(sequence, "__len__"):
-                raise ValueError(f"Sample {i} is not a sequence: {sequence!r:.60}")
-        elements = element._samples([item for sequence in sequences for item in sequence])
-        return SequenceSet._of(elements, offsets_of(list(map(len, sequences))))
-
-    def _elements(self, samples: SequenceSet) -> Any:
-        element = self._element()
-        if isinstance(element, Weighted):
-            return samples._rows()  # checked already
-        return element._samples(samples._elements)
-
-    def _resolve(self, samples: SequenceSet) -> Self:
-        return self._replace(element=self._element()._resolve(self._elements(samples)))
-
-    def _encode(self, samples: SequenceSet, vocabulary: Vocabulary) -> _core.Dataset:
-        elements = self._element()._encode(self._elements(samples), vocabulary)
-        return _core.sequences(samples._offsets, elements)
-
-    def _search_space(self, samples: SequenceSet) -> Space:
-        return prefixed("element", self._element()._search_space(self._elements(samples)))
-
-
-@dataclass(frozen=True)
-class Warping(Saved):
-    """The `path` of matched positions (i, j), from first to last, and its `cost`."""
-
-    cost: float
-    path: list[tuple[int, int]]
+from .on_sequences import ElasticDistance, OnSequences, Options
+from .vectors import SquaredEuclidean
 
 
 @declare("dtw", rank=0)
-class Dtw(OnSequences):
+class Dtw(ElasticDistance):
     """Dynamic time warping: the least total cost of a monotone matching of two sequences.
 
     Samples are arrays of shape (length,) or (length, channels), or lists of whatever `element`
-    compares. Costs are summed as they are: `Dtw(SquaredEuclidean())` is the square of what
-    dtaidistance and tslearn give.
+    compares. Costs are summed as they are: `Dtw(SquaredEuclidean())` is aeon's DTW, and the square
+    of what dtaidistance and tslearn give.
 
     Parameters
     ----------
     element : Dissimilarity or callable, optional
         The cost of matching two elements; `Euclidean` by default.
-    window : int, optional
-        How far from the diagonal a match may lie; the band grows on one side by the difference
-        in length. 0 is the narrowest band, and None is no band.
+    window : int or float, optional
+        How far from the diagonal a match may lie: a number of steps, or if a float, a share of the
+        shorter length. The band grows on one side by the difference in length. 0 is the narrowest
+        band, and None is no band.
     normalize : bool
         Divide by `max_diss` times the greater length.
     max_diss : float
         An upper bound on the cost of one match.
+    max_slope : float, optional
+        Itakura's window: how many times faster, counted from either end, one sequence may have
+        advanced than the other. 2 is usual.
+    independent : bool
+        Warp each channel alone, and sum the distances.
+
+    References
+    ----------
+    Sakoe and Chiba, "Dynamic programming algorithm optimization for spoken word recognition", 1978.
 
     Examples
     --------
@@ -103,66 +52,40 @@ class Dtw(OnSequences):
     def __init__(
         self,
         element: Any = None,
-        window: int | None = None,
+        window: int | float | None = None,
         normalize: bool = False,
         max_diss: float = 1,
+        max_slope: float | None = None,
+        independent: bool = False,
     ) -> None:
         self.element = element
         self.window = window
         self.normalize = normalize
         self.max_diss = max_diss
+        self.max_slope = max_slope
+        self.independent = independent
 
     @classmethod
     def _usual(cls) -> Self:
         return cls(SquaredEuclidean())  # as the time series archives use it
 
-    def align(self, a: Any, b: Any) -> Warping:
-        """Return a cheapest path between two sequences."""
-        measure, vocabulary, first, second = self._for_pair(a, b)
-        with Running("Dtw", 1) as job:
-            return Warping(*measure._typed(vocabulary).align(first, second, job))
+    def _check_lengths(self, lengths: Integers) -> None:
+        if lengths.any():  # two empty sequences are equal
+            super()._check_lengths(lengths)
 
-    def _samples(self, X: Any) -> SequenceSet:
-        samples = super()._samples(X)
-        lengths = samples.lengths
-        if lengths.any() and not lengths.all():
-            raise ValueError(f"Sample {lengths.argmin()} is empty, so it cannot be warped")
-        return samples
-
-    def _typed(self, vocabulary: Vocabulary) -> Any:
-        return _core.Dtw(
-            self._element()._native("diss", vocabulary),
-            None if self.window is None else min(whole("window", self.window, 0), 2**32 - 1),
-            flag("normalize", self.normalize),
-            real("max_diss", self.max_diss),
-        )
-
-    def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
-        plain, dtw = self._plain_sum(), self._typed(vocabulary)
-        return dtw.on_series(*plain) if plain else dtw.erased()
-
-    def _plain_sum(self) -> tuple[bool, bool] | None:
-        """If the core has a vectorised form for `element`: whether it squares, and roots."""
-        element = self.element
-        kind = type(element)
-        if kind not in _PLAIN_SUMS or (
-            element is not None and vars(element).get("weights") is not None
-        ):
-            return None
-        return _PLAIN_SUMS[kind] or {1: (False, False), 2: (True, True)}.get(element.p)
+    def _rule(self, options: Options) -> Any:
+        normalize = flag("normalize", self.normalize)
+        return _core.dtw(options, normalize, real("max_diss", self.max_diss))
 
     def _search_space(self, samples: SequenceSet) -> Space:
-        lengths = samples.lengths
-        shares = 0, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.25
-        windows = dict.fromkeys(round(share * np.median(lengths)) for share in shares)
-        space = super()._search_space(samples) | {"window": Choice([*windows, None])}
-        if lengths.min() < lengths.max():
+        space = super()._search_space(samples) | self._windows(samples)
+        if samples.lengths.min() < samples.lengths.max():
             space["normalize"] = Choice([False, True])
         return space
 
 
 @declare("cbmf")
-class CBMF(OnSequences):
+class CBMF(OnSequences, Dissimilarity):
     """Greedy matching of two collections of elements.
 
     The elements of the first, in order, each take the nearest unmatched element of the second.
@@ -206,5 +129,5 @@ class CBMF(OnSequences):
         return _core.cbmf(self._element()._native("diss", vocabulary), *numbers)
 
     def _search_space(self, samples: SequenceSet) -> Space:
-        cost = around(4 * self._element()._typical(self._elements(samples)), 10)
+        cost = around(4 * self._typical_cost(samples), 10)
         return super()._search_space(samples) | {"insertion_cost": cost, "deletion_cost": cost}

@@ -6,3 +6,5 @@ from .results import embedding as embedding
 from .results import heat_map as heat_map
 from .results import search_history as search_history
 from .sequences import alignment as alignment
+from .sequences import cluster_centers as cluster_centers
+from .sequences import matches as matches

@@ -26,25 +26,34 @@ inline Step Cheapest(double both, double first, double second) {
 class StepTable {
  public:
   static constexpr double kMostCells = 1e10;
+  static constexpr std::size_t kWordSteps = 16;
 
   StepTable(std::size_t rows, std::size_t widestRow) {
     const double cells = static_cast<double>(rows) * static_cast<double>(widestRow);
     if (cells > kMostCells)
       Fail("An alignment can trace at most ", kMostCells, " cells, and this one has ", cells);
-    bits_.reserve(DivideUp(rows * widestRow, 4));
+    words_.reserve(DivideUp(rows * widestRow, kWordSteps));
+    origins_.reserve(rows);
   }
 
   /// The steps that follow are those of the next row, from this column on.
   void StartRow(std::size_t firstColumn) { origins_.push_back(size_ - firstColumn); }
 
   void Add(Step step) {
-    if (size_ % 4 == 0) bits_.push_back(0);
-    bits_.back() |= static_cast<std::uint8_t>(static_cast<unsigned>(step) << (size_++ % 4 * 2));
+    if (size_ % kWordSteps == 0) words_.push_back(0);
+    words_.back() |= static_cast<std::uint32_t>(step) << (size_++ % kWordSteps * 2);
+  }
+
+  /// Adds `kWordSteps` steps, the first in the lowest bits. A table takes only these, or only
+  /// `Add`.
+  void AddWord(std::uint32_t steps) {
+    words_.push_back(steps);
+    size_ += kWordSteps;
   }
 
   Step At(std::size_t row, std::size_t column) const {
     const std::size_t at = origins_[row] + column;
-    return static_cast<Step>(static_cast<unsigned>(bits_[at / 4]) >> (at % 4 * 2) & 3U);
+    return static_cast<Step>(words_[at / kWordSteps] >> (at % kWordSteps * 2) & 3U);
   }
 
   /// Calls `visit(step, row, column)` for the cells on the way back from the given one. Stops at
@@ -64,7 +73,7 @@ class StepTable {
   }
 
  private:
-  std::vector<std::uint8_t> bits_;
+  std::vector<std::uint32_t> words_;
   std::vector<std::size_t> origins_;
   std::size_t size_ = 0;
 };

@@ -24,6 +24,18 @@ struct ElementPair {
   }
 };
 
+/// The elements of all the sequences in a row. Appends the end of each sequence to `starts`.
+template <class T>
+SampleList<ElementOf<T>> Flatten(const SampleList<T>& samples, std::vector<std::size_t>& starts) {
+  return samples.template Derive<ElementOf<T>>([&](const auto& add) {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const auto sequence = AsRange(samples[i]);
+      for (auto it = sequence.begin(); it != sequence.end(); ++it) add(*it);
+      starts.push_back(starts.back() + sequence.size());
+    }
+  });
+}
+
 /// The batch form of a measure on sequences of any elements: these are prepared once, and
 /// `measure(pair, cutoff)` gives each value.
 class ElementSet final : public PreparedSet {
@@ -33,13 +45,7 @@ class ElementSet final : public PreparedSet {
   template <class Agent, class T>
   ElementSet(const Agent& agent, const SampleList<T>& samples, bool symmetric, PairMeasure measure)
       : PreparedSet(symmetric), measure_(std::move(measure)) {
-    const auto elements = samples.template Derive<ElementOf<T>>([&](const auto& add) {
-      for (std::size_t i = 0; i < samples.size(); ++i) {
-        const auto sequence = AsRange(samples[i]);
-        for (auto it = sequence.begin(); it != sequence.end(); ++it) add(*it);
-        starts_.push_back(starts_.back() + sequence.size());
-      }
-    });
+    const auto elements = Flatten(samples, starts_);
     elements_ = PrepareDiss(agent, elements);
     positions_ = AllIndices(elements.size());
     std::vector<float> work(samples.size(), 10);

@@ -6,61 +6,50 @@
 
 #include "spare/core/prepared.hpp"
 #include "spare/engine/batch/smallest.hpp"
-#include "spare/engine/series/sketches.hpp"
-#include "spare/engine/series/warp_rule.hpp"
+#include "spare/engine/series/dtw/paa.hpp"
+#include "spare/engine/series/dtw/rule.hpp"
 
 namespace spare::detail {
 
-/// Fills a block that needs only its smallest warping distances. All pairs are warped as sketches;
+/// Fills a block that needs only its smallest warping distances. All pairs are warped as envelopes;
 /// each row's best go first, and then those that their distances do not rule out.
-class SeriesSearch {
+class DtwSearch {
  public:
   using Group = Span<const Series<double>>;
 
-  /// `sketches` are those of the set that the columns are from.
-  SeriesSearch(const VectorFormula& formula, const WarpRule& rule, Group rows, Group columns,
-               const Sketches& sketches, const Block& block)
+  /// `envelopes` are those of the set that the columns are from.
+  DtwSearch(const VectorFormula& formula, const DtwRule& rule, const Window& window, Group rows,
+            Group columns, const PaaEnvelopes& envelopes, const Block& block)
       : rule_(rule),
         rows_(rows),
         columns_(columns),
         block_(block),
-        rowSketches_(sketches.Style(), rows),
-        columnSketches_(sketches),
-        exact_(formula, Style().Channels(), rule.window),
-        rough_(formula, Style().Channels(), Style().Window(rule.window, Unevenness(rows, columns)),
-               Style().Boxes()) {
+        rowEnvelopes_(envelopes.Format(), rows),
+        columnEnvelopes_(envelopes),
+        exact_(formula, Format().Channels(), window),
+        coarse_(formula, Format().Channels(),
+                Format().Shrink(window.Widest(Longest(rows), Longest(columns)),
+                                LengthGap(rows, columns)),
+                Format().Ranges()) {
     const std::size_t longest = Longest(columns);
-    const StepCost cost(formula, Style().Channels());
+    const StepCost cost(formula, Format().Channels());
     searches_.reserve(rows.size());
     for (std::size_t r = 0; r < rows.size(); ++r) {
-      searches_.push_back({{Style(), cost, rowSketches_[r], rows[r].length, longest}, {}, {}});
+      searches_.push_back({{Format(), cost, rowEnvelopes_[r], rows[r].length, longest}, {}, {}});
       searches_[r].found.Reset(block.keep);
     }
   }
 
   void Run() {
     std::fill_n(block_.values, block_.Size(), kInfinity);
-    // Sketches at full length are worth abandoning early, by what the first columns find.
-    std::size_t count = Style().Boxes() ? columns_.size() : SeriesWarp<float>::kMostPairs;
+    // Envelopes of stride 1 are slow enough to abandon early, so the first few columns go ahead
+    // to set a cutoff.
+    std::size_t count = Format().Ranges() ? columns_.size() : DtwLanes<float>::kMostPairs;
     for (std::size_t first = 0; first < columns_.size(); first += count, count *= 4) {
       Screen(first, std::min(first + count, columns_.size()));
       Verify();
     }
   }
-
- private:
-  struct Candidate {
-    float rough;
-    std::size_t column;
-
-    bool operator<(const Candidate& other) const { return rough < other.rough; }
-  };
-
-  struct RowSearch {
-    SketchReach reach;
-    Smallest<double> found;
-    std::vector<Candidate> candidates;
-  };
 
   static std::size_t Longest(Group group) {
     std::size_t longest = 0;
@@ -68,7 +57,21 @@ class SeriesSearch {
     return longest;
   }
 
-  static std::size_t Unevenness(Group rows, Group columns) {
+ private:
+  struct Candidate {
+    float coarse;
+    std::size_t column;
+
+    bool operator<(const Candidate& other) const { return coarse < other.coarse; }
+  };
+
+  struct RowSearch {
+    PaaCutoff cutoff;
+    Smallest<double> found;
+    std::vector<Candidate> candidates;
+  };
+
+  static std::size_t LengthGap(Group rows, Group columns) {
     const std::size_t longest = std::max(Longest(rows), Longest(columns));
     std::size_t shortest = longest;
     for (const Group group : {rows, columns})
@@ -76,7 +79,7 @@ class SeriesSearch {
     return longest - shortest;
   }
 
-  const SketchStyle& Style() const { return columnSketches_.Style(); }
+  const PaaFormat& Format() const { return columnEnvelopes_.Format(); }
 
   /// The total cost that row r and a column of this length must not exceed to be needed.
   double Limit(std::size_t r, std::size_t length) const {
@@ -85,23 +88,24 @@ class SeriesSearch {
   }
 
   bool RuledOut(std::size_t r, const Candidate& candidate) const {
-    return candidate.rough > searches_[r].reach.Of(Limit(r, columns_[candidate.column].length));
+    return candidate.coarse > searches_[r].cutoff.Of(Limit(r, columns_[candidate.column].length));
   }
 
   void Screen(std::size_t first, std::size_t last) {
-    constexpr std::size_t kMost = SeriesWarp<float>::kMostPairs;
-    for (; first < last; first += SeriesWarp<float>::Pairs()) {
-      const std::size_t count = std::min(SeriesWarp<float>::Pairs(), last - first);
+    constexpr std::size_t kMost = DtwLanes<float>::kMostPairs;
+    for (; first < last; first += DtwLanes<float>::Pairs()) {
+      const std::size_t count = std::min(DtwLanes<float>::Pairs(), last - first);
       Series<float> group[kMost];
-      for (std::size_t c = 0; c < count; ++c) group[c] = columnSketches_[block_.columns[first + c]];
-      rough_.Lay({group, count});
+      for (std::size_t c = 0; c < count; ++c)
+        group[c] = columnEnvelopes_[block_.columns[first + c]];
+      coarse_.SetColumns({group, count});
       const std::size_t longest = Longest(columns_.Slice(first, count));
       for (std::size_t r = 0; r < rows_.size(); ++r) {
-        const float limit = searches_[r].reach.Of(Limit(r, longest));
-        const Series<float> row = rowSketches_[r];
+        const float limit = searches_[r].cutoff.Of(Limit(r, longest));
+        const Series<float> row = rowEnvelopes_[r];
         float limits[kMost], totals[kMost];
         std::fill_n(limits, kMost, limit);
-        rough_.Against({&row, 1}, limit < kInfinity ? limits : nullptr, totals);
+        coarse_.Against({&row, 1}, limit < kInfinity ? limits : nullptr, totals);
         for (std::size_t c = 0; c < count; ++c)
           if (totals[c] <= limit) searches_[r].candidates.push_back({totals[c], first + c});
       }
@@ -150,7 +154,7 @@ class SeriesSearch {
     }
     const bool oneRow = queue_.front().row == queue_.back().row;
     const bool limited = *std::max_element(limits, limits + kMostLanes) < kInfinity;
-    exact_.Lay({columns, queue_.size()});
+    exact_.SetColumns({columns, queue_.size()});
     exact_.Against({rows, oneRow ? 1 : queue_.size()}, limited ? limits : nullptr, totals);
     for (std::size_t lane = 0; lane < queue_.size(); ++lane) {
       const auto [r, c] = queue_[lane];
@@ -160,13 +164,13 @@ class SeriesSearch {
     queue_.clear();
   }
 
-  const WarpRule& rule_;
+  const DtwRule& rule_;
   Group rows_, columns_;
   const Block& block_;
-  Sketches rowSketches_;
-  const Sketches& columnSketches_;
-  SeriesWarp<double> exact_;
-  SeriesWarp<float> rough_;
+  PaaEnvelopes rowEnvelopes_;
+  const PaaEnvelopes& columnEnvelopes_;
+  DtwLanes<double> exact_;
+  DtwLanes<float> coarse_;
   std::vector<RowSearch> searches_;
   std::vector<Cell> queue_;
 };

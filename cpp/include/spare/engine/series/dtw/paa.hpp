@@ -1,11 +1,12 @@
 #pragma once
 
-// Cheap stand-ins for series, whose warping distance bounds that of the series from below.
+// Piecewise aggregate (PAA) envelopes: short copies of series, whose DTW distance bounds that of
+// the series from below.
 //
-// A sketch is in single precision, and may have one step for every `stride` of its series: the box
-// around their values. Every `stride`-th cell of a warping path, from any of its first `stride`
-// cells on, makes a path through the boxes' table that costs no more. So the series' distance is
-// at least `stride` times the sketches' (Sakurai, Yoshikawa and Faloutsos, 2005).
+// An envelope is in single precision, and may have one step for every `stride` of its series: the
+// range of their values. Every `stride`-th cell of a warping path, from any of its first `stride`
+// cells on, makes a path through the envelopes' table that costs no more. So the series' distance
+// is at least `stride` times the envelopes' (Sakurai, Yoshikawa and Faloutsos, 2005).
 
 #include <algorithm>
 #include <cmath>
@@ -16,21 +17,22 @@
 #include <utility>
 #include <vector>
 
-#include "spare/engine/series/series_warp.hpp"
+#include "spare/engine/series/dtw/lanes.hpp"
 
 namespace spare::detail {
 
-/// How to sketch series like the given ones. Any style gives true bounds; this one, tight ones.
-struct SketchStyle {
+/// The scale and stride of envelopes. Any give true bounds; these are tight on the given series.
+struct PaaFormat {
   std::vector<double> centre;
   double scale = 1;
   std::size_t stride = 1;
 
-  /// Two boxes take twice the operations of two points, which shorter ones do not repay.
-  static constexpr std::size_t kLeastBox = 3;
+  /// Comparing two ranges takes twice the operations of two points, which a shorter stride does
+  /// not repay.
+  static constexpr std::size_t kLeastStride = 3;
 
-  SketchStyle(Span<const Series<double>> series, std::size_t channels,
-              std::optional<std::size_t> window)
+  PaaFormat(Span<const Series<double>> series, std::size_t channels,
+            std::optional<std::size_t> window)
       : centre(channels) {
     constexpr std::size_t kSampled = 16;
     const auto forSteps = [&](const auto& visit) {
@@ -54,29 +56,28 @@ struct SketchStyle {
     });
     if (!(spread > 1e-200 && spread < 1e200)) return;
     scale = std::sqrt(steps / spread);
-    // Longer boxes are cheaper, but wider, and so rule out less. `smooth` is the number of steps
-    // in which a series moves by a standard deviation.
+    // A longer stride is cheaper, but its ranges are wider and rule out less. `smooth` is the
+    // number of steps in which a series moves by a standard deviation.
     const double smooth = std::sqrt(spread / std::max(change, spread * 1e-9));
     const double best = std::min(std::round(1.5 * std::sqrt(smooth)), std::sqrt(steps / starts));
-    if (best < kLeastBox) return;
+    if (best < kLeastStride) return;
     stride =
-        std::min(static_cast<std::size_t>(best), std::max(window.value_or(SIZE_MAX), kLeastBox));
+        std::min(static_cast<std::size_t>(best), std::max(window.value_or(SIZE_MAX), kLeastStride));
   }
 
   std::size_t Channels() const { return centre.size(); }
-  bool Boxes() const { return stride > 1; }
-  std::size_t Values() const { return Boxes() ? 2 * Channels() : Channels(); }
+  bool Ranges() const { return stride > 1; }
+  std::size_t Values() const { return Ranges() ? 2 * Channels() : Channels(); }
   /// The last step also takes what is left over.
   std::size_t Length(std::size_t length) const { return std::max<std::size_t>(length / stride, 1); }
 
-  /// The window that holds the sketch of every path, if lengths differ by at most `unevenness`.
-  std::optional<std::size_t> Window(std::optional<std::size_t> window,
-                                    std::size_t unevenness) const {
-    if (!window) return std::nullopt;
-    return DivideUp(*window + std::min(unevenness, stride - 1), stride);
+  /// The window that holds the coarse form of every path, if lengths differ by at most `lengthGap`.
+  Window Shrink(std::optional<std::size_t> halfWidth, std::size_t lengthGap) const {
+    if (!halfWidth) return {};
+    return {DivideUp(*halfWidth + std::min(lengthGap, stride - 1), stride)};
   }
 
-  void Draw(Series<double> series, float* out) const {
+  void Write(Series<double> series, float* out) const {
     // Clamping brings no two values further apart, and keeps every sum finite.
     constexpr double kLargest = 1e12;
     const std::size_t channels = Channels();
@@ -95,60 +96,60 @@ struct SketchStyle {
               std::min(std::max((value - centre[d]) * scale, -kLargest), kLargest));
         };
         *out++ = narrow(least);
-        if (Boxes()) *out++ = narrow(most);
+        if (Ranges()) *out++ = narrow(most);
       }
     }
   }
 };
 
-/// The sketches of some series, none of them empty.
-class Sketches {
+/// The envelopes of some series, none of them empty.
+class PaaEnvelopes {
  public:
-  Sketches(SketchStyle style, Span<const Series<double>> series) : style_(std::move(style)) {
-    for (const auto& one : series) starts_.push_back(starts_.back() + style_.Length(one.length));
-    float* values = values_.Reserve(starts_.back() * style_.Values());
+  PaaEnvelopes(PaaFormat format, Span<const Series<double>> series) : format_(std::move(format)) {
+    for (const auto& one : series) starts_.push_back(starts_.back() + format_.Length(one.length));
+    float* values = values_.Reserve(starts_.back() * format_.Values());
     for (std::size_t i = 0; i < series.size(); ++i)
-      if (series[i].length > 0) style_.Draw(series[i], values + starts_[i] * style_.Values());
+      if (series[i].length > 0) format_.Write(series[i], values + starts_[i] * format_.Values());
   }
 
-  const SketchStyle& Style() const { return style_; }
+  const PaaFormat& Format() const { return format_; }
 
   Series<float> operator[](std::size_t i) const {
-    return {values_.data() + starts_[i] * style_.Values(), starts_[i + 1] - starts_[i]};
+    return {values_.data() + starts_[i] * format_.Values(), starts_[i + 1] - starts_[i]};
   }
 
  private:
-  SketchStyle style_;
+  PaaFormat format_;
   std::vector<std::size_t> starts_{0};
   Scratch<float> values_;
 };
 
-/// For one series: how far its sketch can be from that of another series, rounding included.
-class SketchReach {
+/// Turns a cutoff on one series' distances into one on its envelope's, rounding included.
+class PaaCutoff {
  public:
-  /// For a series of `length` steps with this sketch, and others of at most `longest`.
-  SketchReach(const SketchStyle& style, StepCost cost, Series<float> sketch, std::size_t length,
-              std::size_t longest) {
+  /// For a series of `length` steps with this envelope, and others of at most `longest`.
+  PaaCutoff(const PaaFormat& format, StepCost cost, Series<float> envelope, std::size_t length,
+            std::size_t longest) {
     float largest = 1;
-    for (std::size_t i = 0; i < sketch.length * style.Values(); ++i)
-      largest = std::max(largest, std::abs(sketch.values[i]));
+    for (std::size_t i = 0; i < envelope.length * format.Values(); ++i)
+      largest = std::max(largest, std::abs(envelope.values[i]));
     // Rounding two steps moves them apart by at most `shift`, and a share of their distance. For
     // squares, (x + shift)² is at most (1 + kShare) x² + (1 + 1 / kShare) shift².
     constexpr double kRounding = 0x1p-23, kShare = 0x1p-12;
-    const auto channels = static_cast<double>(style.Channels());
+    const auto channels = static_cast<double>(format.Channels());
     const auto cells = static_cast<double>(length + longest);
     const double shift = 2 * kRounding * channels * largest;
     const bool squared = cost.squares && !cost.root;
     const double growth = (1 + kShare) * std::exp((cells + channels + 16) * kRounding) /
-                          static_cast<double>(std::min(style.stride, length));
-    factor_ = growth * (squared ? style.scale * style.scale : style.scale);
+                          static_cast<double>(std::min(format.stride, length));
+    factor_ = growth * (squared ? format.scale * format.scale : format.scale);
     offset_ = growth * cells * (squared ? (1 + 1 / kShare) * shift * shift : shift);
   }
 
-  /// If the series are at most `distance` apart, their sketches are at most this.
+  /// If the series are at most `distance` apart, their envelopes are at most this.
   float Of(double distance) const {
-    const double reach = distance * factor_ + offset_;
-    return reach < 1e38 ? static_cast<float>(reach) : std::numeric_limits<float>::infinity();
+    const double cutoff = distance * factor_ + offset_;
+    return cutoff < 1e38 ? static_cast<float>(cutoff) : std::numeric_limits<float>::infinity();
   }
 
  private:

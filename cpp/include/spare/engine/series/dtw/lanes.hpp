@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
-#include <optional>
 #include <type_traits>
 
 #include "spare/core/monitor.hpp"
-#include "spare/engine/series/warp_table.hpp"
+#include "spare/engine/series/dtw/table.hpp"
 #include "spare/engine/simd/interleave.hpp"
 
 namespace spare::detail {
@@ -33,37 +32,37 @@ struct StepCost {
 /// Warps a pair of series in each lane, or one pair on all lanes. In double precision every way
 /// computes a cell by the same operations, so a value does not depend on which is taken.
 template <class T>
-class SeriesWarp {
+class DtwLanes {
  public:
   using Group = Span<const Series<T>>;
   static constexpr std::size_t kMostPairs = LanesOf<T>(kMostLanes);
   static std::size_t Pairs() { return LanesOf<T>(LaneCount()); }
 
-  /// Only single precision takes steps that are `boxes`.
-  SeriesWarp(const VectorFormula& formula, std::size_t channels, std::optional<std::size_t> window,
-             bool boxes = false)
+  /// Only single precision takes steps that are `ranges`, as those of PAAn envelopes are.
+  DtwLanes(const VectorFormula& formula, std::size_t channels, const Window& window,
+           bool ranges = false)
       : cost_(formula, channels),
-        boxes_(boxes),
-        values_(boxes ? 2 * channels : channels),
+        ranges_(ranges),
+        values_(ranges ? 2 * channels : channels),
         window_(window),
         table_(window) {}
 
   /// Takes up to `Pairs()` columns, none of them empty.
-  void Lay(Group columns) {
+  void SetColumns(Group columns) {
     count_ = columns.size();
     only_ = columns[0];
     if (Alone()) return;
     std::size_t longest = 0;
     for (std::size_t lane = 0; lane < count_; ++lane)
       longest = std::max(longest, lengths_[lane] = columns[lane].length);
-    LayLanes(columns, longest);
+    PackLanes(columns, longest);
   }
 
   /// Writes the distance to each column from the one row or, in double precision, from a row of its
   /// own; those are of one length. `limits` is null, or has a whole vector of them.
   void Against(Group rows, const T* limits, T* out) {
     if constexpr (!kExact) {
-      if (boxes_) return RunSum<StepForm::kBox>(rows, limits, out);
+      if (ranges_) return RunSum<StepForm::kRange>(rows, limits, out);
     }
     if (values_ == 1) return RunSum<StepForm::kNumber>(rows, limits, out);
     RunSum<StepForm::kVector>(rows, limits, out);
@@ -71,13 +70,13 @@ class SeriesWarp {
 
  private:
   static constexpr bool kExact = std::is_same_v<T, double>;
-  static constexpr T kFar = std::numeric_limits<T>::infinity();
+  static constexpr T kInfinite = std::numeric_limits<T>::infinity();
   static constexpr std::size_t kLeastStriped = 48;
 
   bool Alone() const { return kExact && count_ == 1; }
 
   /// Lanes end in steps of infinite cost; what spare lanes hold is never read out.
-  void LayLanes(Group group, std::size_t longest) {
+  void PackLanes(Group group, std::size_t longest) {
     const std::size_t size = longest * values_;
     T* out = columns_.Reserve(size * Pairs());
     Dispatch([&](auto lanes) SPARE_KERNEL {
@@ -91,7 +90,7 @@ class SeriesWarp {
         common = std::min(common, series.length * values_);
       }
       Interleave<P>(from, common, out, W);
-      for (std::size_t i = common; i < size; ++i) P::All(kFar).Store(out + i * W);
+      for (std::size_t i = common; i < size; ++i) P::All(kInfinite).Store(out + i * W);
       for (std::size_t lane = 0; lane < group.size(); ++lane)
         for (std::size_t i = common, end = group[lane].length * values_; i < end; ++i)
           out[i * W + lane] = from[lane][i];
@@ -101,7 +100,7 @@ class SeriesWarp {
   /// Padding rows are minus infinity, which is infinitely far from the columns' padding too.
   T RowValue(Series<T> row, std::ptrdiff_t i, std::size_t value) const {
     const auto at = static_cast<std::size_t>(i);
-    return at < row.length ? row.values[at * values_ + value] : -kFar;
+    return at < row.length ? row.values[at * values_ + value] : -kInfinite;
   }
 
   template <StepForm Form>
@@ -113,12 +112,12 @@ class SeriesWarp {
     Run<Terms::kSquares, false, Form>(rows, limits, out);
   }
 
-  /// Each way is dispatched apart: in one function they crowd each other out of the registers.
+  /// Each variant is dispatched apart: in one function they would compete for registers.
   template <Terms Kind, bool Rooted, StepForm Form>
   void Run(Group rows, const T* limits, T* out) {
     const auto dispatch = [](const auto& way) {
       Dispatch([&](auto lanes) SPARE_KERNEL {
-        way(lanes, LaneCosts<T, Kind, Rooted, Form, kFuses<lanes.value>>{});
+        way(lanes, DtwCosts<T, Kind, Rooted, Form, kFuses<lanes.value>>{});
       });
     };
     const Span<const std::size_t> lengths(lengths_, count_);
@@ -131,21 +130,22 @@ class SeriesWarp {
         });
       if (Alone())
         return dispatch([&](auto /*lanes*/, auto costs) SPARE_KERNEL {
-          InLanes<1, kLeastWarpRows, decltype(costs)>(rows, only_.values, {&n, 1}, limits, out);
+          InLanes<1, kLeastDtwRows, decltype(costs)>(rows, only_.values, {&n, 1}, limits, out);
         });
     }
     if constexpr (kExact && Form == StepForm::kNumber) {
-      // A narrow band is lost in a high pass.
-      if (window_ && *window_ + 1 < kMostWarpRows)
+      // With a narrow window most cells of a many-row pass lie outside the band, so take fewer
+      // rows at a time.
+      if (window_.HasBand() && window_.HalfWidth(rows[0].length, only_.length) + 1 < kMostDtwRows)
         return dispatch([&](auto lanes, auto costs) SPARE_KERNEL {
-          InLanes<lanes.value, kLeastWarpRows, decltype(costs)>(rows, columns_.data(), lengths,
-                                                                limits, out);
+          InLanes<lanes.value, kLeastDtwRows, decltype(costs)>(rows, columns_.data(), lengths,
+                                                               limits, out);
         });
     }
     dispatch([&](auto lanes, auto costs) SPARE_KERNEL {
       using Costs = decltype(costs);
-      InLanes<LanesOf<T>(lanes.value), WarpRows<Costs>(lanes.value), Costs>(rows, columns_.data(),
-                                                                            lengths, limits, out);
+      InLanes<LanesOf<T>(lanes.value), DtwRows<Costs>(lanes.value), Costs>(rows, columns_.data(),
+                                                                           lengths, limits, out);
     });
   }
 
@@ -158,7 +158,7 @@ class SeriesWarp {
       const std::size_t padding = ColumnIn(-top, R) * values_;
       const std::size_t first = ColumnIn(top, rows[0].length) * values_;
       const std::size_t count = R * values_ - padding;
-      for (std::size_t i = 0; i < padding; ++i) P::All(-kFar).Store(pass + i * W);
+      for (std::size_t i = 0; i < padding; ++i) P::All(-kInfinite).Store(pass + i * W);
       T* steps = pass + padding * W;
       if (kExact && rows.size() > 1) {
         const T* from[W];
@@ -177,14 +177,14 @@ class SeriesWarp {
   /// One pair: each lane takes a stripe of the columns, one pass behind the lane before it.
   template <std::size_t W, class Costs>
   SPARE_INLINE double Striped(Series<T> row) {
-    constexpr std::size_t R = WarpRows<Costs>(W);
+    constexpr std::size_t R = DtwRows<Costs>(W);
     const std::size_t width = DivideUp(only_.length, W);
     const std::size_t used = DivideUp(only_.length, width);
     Series<T> stripes[W];
     for (std::size_t lane = 0; lane < used; ++lane)
       stripes[lane] = {only_.values + lane * width * values_,
                        std::min(width, only_.length - lane * width)};
-    LayLanes({stripes, used}, width);
+    PackLanes({stripes, used}, width);
     double* line = line_.Reserve(width * W);
     std::fill_n(line, width * W, kInfinity);
     double* rows = rows_.Reserve(R * values_ * W);
@@ -204,17 +204,17 @@ class SeriesWarp {
           ShiftedIn(Reals<W>::Load(at), RowValue(row, rowAt(r), d)).Store(at);
         }
       }
-      WarpColumns<PassShape::kWhole>(Costs{rows, columns_.data(), values_}, 0, width, line, lefts);
+      DtwPass<PassShape::kWhole>(Costs{rows, columns_.data(), values_}, 0, width, line, lefts);
       pacer_.Worked(R * width);
     }
     return line[(stripes[used - 1].length - 1) * W + used - 1];
   }
 
   StepCost cost_;
-  bool boxes_;
+  bool ranges_;
   std::size_t values_;
-  std::optional<std::size_t> window_;
-  WarpTable<T> table_;
+  Window window_;
+  DtwTable<T> table_;
   std::size_t count_ = 0;
   Series<T> only_{};
   std::size_t lengths_[kMostPairs] = {};

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
-#include <optional>
 #include <tuple>
 #include <vector>
 
 #include "spare/core/monitor.hpp"
-#include "spare/engine/series/warp_step.hpp"
+#include "spare/engine/series/dtw/pass.hpp"
+#include "spare/engine/series/window.hpp"
 #include "spare/engine/simd/pack.hpp"
 
 namespace spare::detail {
@@ -17,9 +17,9 @@ namespace spare::detail {
 ///
 /// The table is padded on top, to a whole number of passes, with rows of infinite cost.
 template <class T>
-class WarpTable {
+class DtwTable {
  public:
-  explicit WarpTable(std::optional<std::size_t> window) : window_(window) {}
+  explicit DtwTable(const Window& window) : window_(window) {}
 
   /// Writes each lane's distance; with `limits`, infinity where it exceeds the lane's limit.
   ///
@@ -30,8 +30,8 @@ class WarpTable {
                         const CostsOf& costsOf, T* out) {
     using P = Pack<T, W>;
     const std::size_t n = *std::max_element(lengths.begin(), lengths.end());
-    LayFence(m, lengths, W, R);
-    const auto infinity = P::All(kNever);
+    SetBands(m, lengths, W, R);
+    const auto infinity = P::All(kInfinite);
     const auto limit = limits != nullptr ? P::Load(limits) : infinity;
     T* line = line_.Reserve(n * W);
     for (std::size_t j = 0; j < n; ++j) infinity.Store(line + j * W);
@@ -52,11 +52,11 @@ class WarpTable {
       const std::size_t freeTo = ColumnIn(top + inner_.high + 1, n);
       std::size_t j = first;
       if constexpr (decltype(costs)::kByCell && W > 1) {
-        // A band that all lanes share needs no fence away from the table's edges.
+        // A band that all lanes share needs no mask away from the table's edges.
         const auto band = static_cast<std::size_t>(outer_.high - outer_.low + 1);
         const bool shared = outer_.low == inner_.low && outer_.high == inner_.high;
         if (limits == nullptr && shared && last - first == band + R - 1 && band >= 2 * R - 2) {
-          WarpColumns<PassShape::kSlanted>(costs, first, first + band, line, lefts);
+          DtwPass<PassShape::kSlanted>(costs, first, first + band, line, lefts);
           j = last;
         }
       }
@@ -64,9 +64,9 @@ class WarpTable {
         const bool free = j >= freeFrom && j < freeTo;
         const std::size_t stop = std::min(goal, free ? freeTo : j < freeFrom ? freeFrom : goal);
         if (free) {
-          WarpColumns<PassShape::kWhole>(costs, j, stop, line, lefts);
+          DtwPass<PassShape::kWhole>(costs, j, stop, line, lefts);
         } else {
-          WarpColumns<PassShape::kFenced>(costs, j, stop, line, lefts, FenceAt(j, top, W, R));
+          DtwPass<PassShape::kMasked>(costs, j, stop, line, lefts, MaskAt(j, top, W, R));
         }
         j = stop;
         if (j == goal && j < last && AnyWithin(lefts, limit)) goal = std::min(last, j + R);
@@ -80,12 +80,12 @@ class WarpTable {
     for (std::size_t lane = 0; lane < lengths.size(); ++lane) {
       const std::size_t j = lengths[lane] - 1;
       const bool known = j >= alive && j < end && !(line[j * W + lane] > limit[lane]);
-      out[lane] = known ? line[j * W + lane] : kNever;
+      out[lane] = known ? line[j * W + lane] : kInfinite;
     }
   }
 
  private:
-  static constexpr T kNever = std::numeric_limits<T>::infinity();
+  static constexpr T kInfinite = std::numeric_limits<T>::infinity();
 
   template <class P, std::size_t N>
   SPARE_INLINE static bool AnyWithin(const P (&cells)[N], const P& limit) {
@@ -104,45 +104,49 @@ class WarpTable {
     while (alive < end && dead(alive)) ++alive;
   }
 
-  /// Sets the band that holds all lanes' bands, the one that all hold, and the fence between.
-  void LayFence(std::size_t m, Span<const std::size_t> lengths, std::size_t lanes,
+  /// Sets the band that holds all lanes' bands, the one that all hold, and the mask of each lane's
+  /// own.
+  void SetBands(std::size_t m, Span<const std::size_t> lengths, std::size_t lanes,
                 std::size_t rows) {
     const auto [shortest, longest] = std::minmax_element(lengths.begin(), lengths.end());
-    const Band narrow(window_, m, *shortest), wide(window_, m, *longest);
-    if (!window_ || *window_ >= std::max(m, *longest)) {
-      outer_ = inner_ = Band(std::nullopt, m + rows, *longest + rows);
+    if (!window_.HasBand() || window_.HalfWidth(m, *shortest) >= std::max(m, *longest)) {
+      outer_ = inner_ = Band({}, m + rows, *longest + rows);
       return;
     }
-    outer_.low = narrow.low, outer_.high = wide.high;
-    inner_.low = wide.low, inner_.high = narrow.high;
+    outer_ = inner_ = Band(window_, m, *shortest);
+    for (std::size_t lane = 0; lane < lengths.size() && *shortest < *longest; ++lane) {
+      const Band band(window_, m, lengths[lane]);
+      outer_.low = std::min(outer_.low, band.low), outer_.high = std::max(outer_.high, band.high);
+      inner_.low = std::max(inner_.low, band.low), inner_.high = std::min(inner_.high, band.high);
+    }
     const auto sizes = std::tuple(m, lanes, rows);
-    if (sizes == fencedSizes_ &&
-        std::equal(lengths.begin(), lengths.end(), fenced_.begin(), fenced_.end()))
+    if (sizes == maskedSizes_ &&
+        std::equal(lengths.begin(), lengths.end(), maskedLengths_.begin(), maskedLengths_.end()))
       return;
-    fencedSizes_ = sizes;
-    fenced_.assign(lengths.begin(), lengths.end());
+    maskedSizes_ = sizes;
+    maskedLengths_.assign(lengths.begin(), lengths.end());
     const std::size_t size = static_cast<std::size_t>(outer_.high - outer_.low) + 2 * rows + 1;
-    T* fence = fence_.Reserve(size * lanes);
-    std::fill_n(fence, size * lanes, kNever);
+    T* mask = mask_.Reserve(size * lanes);
+    std::fill_n(mask, size * lanes, kInfinite);
     for (std::size_t lane = 0; lane < lengths.size(); ++lane) {
       const Band band(window_, m, lengths[lane]);
       for (std::ptrdiff_t offset = band.low; offset <= band.high; ++offset)
-        fence[(static_cast<std::size_t>(offset - outer_.low) + rows) * lanes + lane] = 0;
+        mask[(static_cast<std::size_t>(offset - outer_.low) + rows) * lanes + lane] = 0;
     }
   }
 
-  const T* FenceAt(std::size_t column, std::ptrdiff_t top, std::size_t lanes,
-                   std::size_t rows) const {
+  const T* MaskAt(std::size_t column, std::ptrdiff_t top, std::size_t lanes,
+                  std::size_t rows) const {
     const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(column) - top - outer_.low;
-    return fence_.data() + (static_cast<std::size_t>(offset) + rows) * lanes;
+    return mask_.data() + (static_cast<std::size_t>(offset) + rows) * lanes;
   }
 
-  std::optional<std::size_t> window_;
-  Band outer_{0, 0, 0}, inner_{0, 0, 0};
-  Scratch<T> line_, fence_;
-  // What `fence_` was laid for.
-  std::tuple<std::size_t, std::size_t, std::size_t> fencedSizes_;
-  std::vector<std::size_t> fenced_;
+  Window window_;
+  Band outer_{{}, 0, 0}, inner_{{}, 0, 0};
+  Scratch<T> line_, mask_;
+  // What `mask_` was made for.
+  std::tuple<std::size_t, std::size_t, std::size_t> maskedSizes_;
+  std::vector<std::size_t> maskedLengths_;
   Pacer pacer_;
 };
 

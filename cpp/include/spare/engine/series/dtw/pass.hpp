@@ -1,54 +1,32 @@
 #pragma once
 
-// The inner loop of dynamic time warping, with an independent table in each vector lane.
+// The inner loop of plain DTW, with an independent table in each vector lane. Unlike the elastic
+// table's, it computes each cost in the cell that uses it, which pays for a rule this cheap.
 
-#include <algorithm>
 #include <cstddef>
 #include <limits>
-#include <optional>
 
 #include "spare/engine/simd/pack.hpp"
 #include "spare/engine/vectors/terms.hpp"
 
 namespace spare::detail {
 
-inline constexpr std::size_t kLeastWarpRows = 4, kMostWarpRows = 8;
+inline constexpr std::size_t kLeastDtwRows = 4, kMostDtwRows = 8;
 
 /// A pass takes this many rows through the columns, which keeps as many cells in flight. Costs
 /// over several channels keep the processor busy with fewer.
 template <class Costs>
-constexpr std::size_t WarpRows(std::size_t lanes) {
-  return lanes == 8 && Costs::kByCell ? kMostWarpRows : kLeastWarpRows;
-}
-
-/// The allowed values of column - row: the window, widened on one side by the gap in length.
-struct Band {
-  std::ptrdiff_t low, high;
-
-  Band(std::optional<std::size_t> window, std::size_t m, std::size_t n) {
-    const auto half = static_cast<std::ptrdiff_t>(window.value_or(m + n));
-    const auto gap = static_cast<std::ptrdiff_t>(n) - static_cast<std::ptrdiff_t>(m);
-    low = std::min<std::ptrdiff_t>(gap, 0) - half;
-    high = std::max<std::ptrdiff_t>(gap, 0) + half;
-  }
-
-  /// Whether no cell of the m by n table is left out.
-  bool Covers(std::size_t m, std::size_t n) const {
-    return 1 - low >= static_cast<std::ptrdiff_t>(m) && high + 1 >= static_cast<std::ptrdiff_t>(n);
-  }
-};
-
-inline std::size_t ColumnIn(std::ptrdiff_t column, std::size_t length) {
-  return std::min(static_cast<std::size_t>(std::max<std::ptrdiff_t>(column, 0)), length);
+constexpr std::size_t DtwRows(std::size_t lanes) {
+  return lanes == 8 && Costs::kByCell ? kMostDtwRows : kLeastDtwRows;
 }
 
 /// What a step of a series is: one number, one in each channel, or a range in each channel, stored
 /// as its least and its greatest value.
-enum class StepForm : unsigned char { kNumber, kVector, kBox };
+enum class StepForm : unsigned char { kNumber, kVector, kRange };
 
 /// Costs between a pass's rows and the columns, both stored a vector per step and value.
 template <class T, Terms Kind, bool Root, StepForm Form, bool Fused>
-struct LaneCosts {
+struct DtwCosts {
   /// Whether one cell's cost is as cheap alone as with the rest of its column.
   static constexpr bool kByCell = Form == StepForm::kNumber;
 
@@ -70,10 +48,10 @@ struct LaneCosts {
                          SPARE_KERNEL { return P::Load(rows + (r * values + d) * P::kLanes); };
     SPARE_UNROLL
     for (std::size_t r = 0; r < R; ++r) costs[r] = P{};
-    for (std::size_t d = 0; d < values; d += Form == StepForm::kBox ? 2 : 1) {
+    for (std::size_t d = 0; d < values; d += Form == StepForm::kRange ? 2 : 1) {
       SPARE_UNROLL
       for (std::size_t r = 0; r < R; ++r) {
-        if constexpr (Form == StepForm::kBox) {
+        if constexpr (Form == StepForm::kRange) {
           const P gap = Max(Max(row(r, d) - column(d + 1), column(d) - row(r, d + 1)), P{});
           costs[r] = Kind == Terms::kSquares ? MulAdd(gap, gap, costs[r]) : costs[r] + gap;
         } else {
@@ -94,23 +72,12 @@ struct LaneCosts {
   }
 };
 
-/// Costs that another measure wrote: `rows[r][j]`.
-struct TableCosts {
-  static constexpr bool kByCell = true;
-
-  const double* const* rows;
-
-  SPARE_INLINE Reals<1> AddCell(const Reals<1>& best, std::size_t r, std::size_t j) const {
-    return best + rows[r][j];
-  }
-};
-
 /// Which cells of its columns a pass computes.
 enum class PassShape : unsigned char {
   kWhole,
-  /// All, and `fence + (j - r)·W` is added to row r's cell in column j: infinity outside a lane's
-  /// band, and otherwise 0.
-  kFenced,
+  /// All, and the band mask `mask + (j - r)·W` is added to row r's cell in column j: infinity
+  /// outside a lane's band, and otherwise 0.
+  kMasked,
   /// A band of at least 2R - 2 cells: each row starts and ends one column after the row above.
   kSlanted,
 };
@@ -120,8 +87,8 @@ enum class PassShape : unsigned char {
 /// `line` holds the row above, and gets the last of the R. `lefts` holds the column before `first`
 /// from the row above on, and gets the last column.
 template <PassShape Shape, class T, std::size_t W, std::size_t R1, class Costs>
-SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t last, T* line,
-                              Pack<T, W> (&lefts)[R1], [[maybe_unused]] const T* fence = nullptr) {
+SPARE_INLINE void DtwPass(const Costs costs, std::size_t first, std::size_t last, T* line,
+                          Pack<T, W> (&lefts)[R1], [[maybe_unused]] const T* mask = nullptr) {
   using P = Pack<T, W>;
   constexpr std::size_t R = R1 - 1;
   // Per row, the cell to the left of its next one, and the cell above that.
@@ -131,8 +98,8 @@ SPARE_INLINE void WarpColumns(const Costs costs, std::size_t first, std::size_t 
   const auto advance = [&](std::size_t r, std::size_t j, const auto& addCost) SPARE_KERNEL {
     const auto above = r == 0 ? P::Load(line + j * W) : left[r - 1];
     left[r] = addCost(Min(Min(diagonal[r], left[r]), above));
-    if constexpr (Shape == PassShape::kFenced)
-      left[r] = left[r] + P::Load(fence + (j - first) * W - r * W);
+    if constexpr (Shape == PassShape::kMasked)
+      left[r] = left[r] + P::Load(mask + (j - first) * W - r * W);
     diagonal[r] = above;
     if (r == R - 1) left[r].Store(line + j * W);
   };
