@@ -180,7 +180,7 @@ def test_gaps_are_filled_within_each_series():
     model = make_pipeline(spare.FillGaps(), spare.KnnClass(k=1)).fit(X, ["low", "high"])
     assert model.predict([[8, np.nan, 8]]).tolist() == ["high"]
     with pytest.raises(ValueError, match="Sample 1 has no value"):
-        spare.FillGaps().transform([[1], [np.nan]])
+        spare.FillGaps().transform([np.ones((3, 2)), np.array([[1, np.nan]] * 4)])
 
 
 def interpolated(channel):
