@@ -217,7 +217,7 @@ class SeriesDistance(Windowed, Dissimilarity):
         Examples
         --------
         >>> import spare
-        >>> spare.Dtw().find([0, 1, 0], [5, 5, 9, 5, 5, 4, 1, 3, 1], k=2)[1]
+        >>> spare.Dtw().find([0, 1, 0], [5, 5, 9, 5, 5, 4, 1, 3, 2], k=2)[1]
         array([1, 6])
         """
         fitted = self._fit_in_effect()
