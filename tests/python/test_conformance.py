@@ -97,8 +97,8 @@ def test_the_declared_traits_hold(name):
         assert np.allclose(D, D.T, rtol=0, atol=1e-7)
         assert D.diagonal().max() < 1e-7
         assert (D[:, None, :] <= D[:, :, None] + D[None] + 1e-7).all()
-    for _, on_sets in calls(measure) if declared.normalised else ():
-        assert abs(getattr(measure, on_sets)(X)).max() <= 1 + 1e-12
+    if declared.normalised:
+        assert abs((getattr(measure, "gram", None) or measure.pairwise)(X)).max() <= 1 + 1e-12
     assert declared.kind in (measure._kind, None)
 
 

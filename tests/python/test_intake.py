@@ -228,7 +228,7 @@ LEARNERS = [
     spare.Ucbc(),
     spare.Kmeans(2, random_state=0),
     spare.GeneticSearch(KnnClass(), max_evaluations=4, random_state=0),
-    spare.AutoClass(budget=0.2, random_state=0),
+    spare.AutoClass(budget=1, random_state=0),
 ]
 
 

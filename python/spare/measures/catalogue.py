@@ -25,7 +25,7 @@ class Declaration:
         Its dissimilarities are symmetric, 0 between equal samples, and obey the triangle
         inequality.
     normalised : bool
-        Its values are at most 1 in size.
+        Its similarities, or if it has none its dissimilarities, are at most 1 in size.
     rank : int or None
         Its place among the measures that `AutoClass` tries on its kind; None leaves it out.
     """
