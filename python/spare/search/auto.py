@@ -48,7 +48,7 @@ class Leaderboard(Saved, list[dict[str, Any]]):
     """The `learner`, `measure` and `score` of each kind of model: the winner, then by score."""
 
     def __repr__(self) -> str:
-        return table({"rows": list(self)}).lstrip("\n")
+        return table({"rows": list(self)}).lstrip("\n") if self else "[]"
 
     @classmethod
     def _saved_params(cls) -> None:
