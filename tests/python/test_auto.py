@@ -5,6 +5,7 @@ import time
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_blobs, make_classification
@@ -15,7 +16,7 @@ from support import assert_close, assert_interruptible
 import spare
 from spare import AutoApprox, AutoClass, KnnClass, datasets
 from spare.measures.catalogue import ranked
-from spare.search import final_estimators, tasks
+from spare.search import auto, final_estimators, stages, tasks
 from spare.search.folds import sampling_order
 
 X, Y = make_blobs(120, 3, centers=2, cluster_std=4, random_state=0)
@@ -46,6 +47,58 @@ def test_series_get_a_view_that_works_and_their_gaps_filled(tmp_path):
     spare.save(model, tmp_path / "model")
     loaded = spare.load(tmp_path / "model")
     assert np.array_equal(loaded.predict_proba(test[0]), model.predict_proba(test[0]))
+
+
+def shifted_shapes(count, seed):
+    """A spike or a plateau of the same area, anywhere in 60 steps of noise."""
+    rng = np.random.default_rng(seed)
+    y, X = np.arange(count) % 2, rng.normal(0, 0.3, (count, 60))
+    for row, label, start in zip(X, y, rng.integers(0, 50, count), strict=True):
+        row[start : start + (2, 8)[label]] += (6, 1.5)[label]
+    return X / np.linalg.norm(X, axis=1, keepdims=True), y
+
+
+def test_a_wide_table_is_tried_as_series_and_keeps_its_columns(tmp_path, monkeypatch):
+    (X, y), (queries, truth) = shifted_shapes(40, 0), shifted_shapes(60, 1)
+    names = [f"t{i}" for i in range(60)]
+    model = AutoClass(budget=3, random_state=0).fit(pd.DataFrame(X, columns=names), y)
+    assert "RandomConvolutions" in model.leaderboard_[0]["measure"]
+    spare.save(model, tmp_path / "model")
+    table = pd.DataFrame(queries, columns=names)
+    expected = model.predict_proba(table)
+    monkeypatch.setattr("spare.search.auto.STRIPE", 25)
+    loaded = spare.load(tmp_path / "model")
+    assert_close(loaded.predict_proba(table[names[::-1]]), expected, 1e-4)
+    assert loaded.score(table, truth) > 0.95
+    with pytest.raises(ValueError, match="59 features"):
+        model.fit(X, y).predict(queries[:, 1:])
+
+
+@pytest.mark.parametrize("search", [AutoClass, AutoApprox])
+@pytest.mark.parametrize("kind", ["graphs", "series", "strings", "records"])
+def test_every_model_that_was_validated_can_be_fitted_and_saved(
+    search, kind, tmp_path, monkeypatch
+):
+    rng = np.random.default_rng(0)
+    X = {
+        "graphs": lambda: LETTERS[0][0][:24],
+        "series": lambda: [rng.normal(size=(n, 2)) for n in rng.integers(8, 14, 24)],
+        "strings": lambda: ["".join(rng.choice(list("abc"), 6)) for _ in range(24)],
+        "records": lambda: [{"a": rng.normal(), "b": "xy"[i // 12]} for i in range(24)],
+    }[kind]()
+    found = []
+    monkeypatch.setattr(
+        auto.AutoSearch, "_record", lambda _, stages, __: found.extend(stages.entries)
+    )
+    monkeypatch.setattr(stages, "SECOND_ROUND", 2)
+    monkeypatch.setattr(stages, "FIRST_ROUND", 2)
+    search(budget=4, cv=2, random_state=0).fit(X, np.arange(24) % 2)
+    assert len({entry.names[0] for entry in found}) >= 3 - (kind == "records")
+    for entry in found:
+        problem = entry.said.problem
+        model = auto._fitted(problem, auto._built(problem, entry, None), np.arange(24))
+        spare.save(model, tmp_path / "model")
+        assert np.array_equal(spare.load(tmp_path / "model").predict(X), model.predict(X))
 
 
 def test_a_search_repeats_and_its_best_score_is_its_models():

@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import RidgeClassifierCV, RidgeCV
 from sklearn.preprocessing import StandardScaler
 
 from ..data.samples import spread
 from ..features.series import Differences, FillGaps, StandardizeChannels, ZNormalize
+from ..features.series_vectors import IntervalQuantiles, RandomConvolutions
 from ..learners.trees import TreesApprox, TreesClass
 from ..measures.base import Dissimilarity
 from ..measures.catalogue import declarations, ranked
@@ -102,8 +104,27 @@ def _on_kernels(problem: Problem, budget: float) -> list[Family]:
 
 
 def _on_series(problem: Problem, budget: float) -> list[Family]:
-    usual = Candidate(_dissimilarities("sequences")[0], _filling(problem), True)
-    return [OnMeasures([usual], [KERNEL_SVM])]
+    """Ridge regression on convolutions, as in MultiRocket, and trees on quantiles, as in QUANT."""
+    sizes, filling = problem.sizes[problem.order], _filling(problem)
+    # Short series have little for more features to find; many series fill the memory with them.
+    numbers = sizes.n.mean() * sizes.width
+    most = min(50_000, max(2000, min(500 * numbers, costs.MOST_RIDGE_CELLS / len(sizes))))
+    ridge = (RidgeClassifierCV if problem.class_count else RidgeCV)(np.logspace(-1, 6, 8).tolist())
+    convolutions, quantiles = [], []
+    for count in (int(most / 2**halvings) for halvings in range(7)):
+        features = RandomConvolutions(count, random_state=problem.seed, n_jobs=problem.n_jobs)
+        steps = [*filling, features, StandardScaler()]
+        convolutions.append(OnFeatures("Ridge regression", steps, ridge, from_series=True))
+    for count in 200, 100, 50, 25:
+        steps = [*filling, IntervalQuantiles(n_jobs=problem.n_jobs)]
+        trees = _trees(problem, "extra", count)
+        quantiles.append(OnFeatures("Extra trees", steps, trees, from_series=True))
+    # Below a tenth of the features, fewer samples lose less, unless they are few already.
+    few = len(sizes) <= 2 * problem.least
+    return [
+        _richest(problem, convolutions if few else convolutions[:4], 0.3 * budget),
+        _richest(problem, quantiles, 0.17 * budget),
+    ]
 
 
 def measure_candidates(problem: Problem) -> list[Candidate]:

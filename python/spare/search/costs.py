@@ -5,6 +5,7 @@ cannot. The constants were measured on a slow core with AVX2, and rounded up;
 `benchmarks/search_costs.py` compares them with the clock.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -19,6 +20,7 @@ from ..data.labels import Labels
 from ..data.samples import Floats, Integers
 from ..data.sequences import SequenceSet
 from ..features.embedding import DissimilarityRepr
+from ..features.series_vectors import IntervalQuantiles, RandomConvolutions
 from ..learners.knn import NeighbourLearner
 from ..learners.svm import Svm
 from ..learners.trees import Trees
@@ -28,6 +30,8 @@ from ..measures.catalogue import declarations
 NANOSECOND = 1e-9
 CALL_SECONDS = 0.002
 """A call of a scikit-learn estimator or scorer, however small its data."""
+MOST_RIDGE_CELLS = 3e7
+"""Features and the copies that scaling and solving make of them then take under a gigabyte."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ type Rule = Callable[[Sizes], tuple[Any, Any]]
 
 
 def _table_of_cells(cell: float) -> Rule:
-    return lambda s: (300 + 10 * s.n * s.width, (s.n + 4) * (cell * (0.6 + 0.4 * s.width)) ** 0.5)
+    return lambda s: (300 + 10 * s.n * s.width, (s.n + 4) * (cell * (0.2 + 0.8 * s.width)) ** 0.5)
 
 
 def _sparse_features(prepare: Callable[[Sizes], Any], features: Callable[[Sizes], Any]) -> Rule:
@@ -105,6 +109,7 @@ _BY_KIND: dict[str, Rule] = {
 
 _BY_NAME: dict[str, Rule] = {
     "dtw": _table_of_cells(0.3),
+    "adtw": _table_of_cells(0.4),
     "levenshtein": lambda s: (300 + 10 * s.n, 3 + 0.2 * s.n),
     "coverage": lambda s: (
         3000 + (100 + 20 * s.width) * (s.n + s.m) + (s.n + s.m) ** 2,
@@ -182,7 +187,10 @@ def fit_seconds(model: Any, sizes: Sizes, classes: int) -> float:
 
 
 def step_seconds(step: Any, sizes: Sizes, classes: int) -> tuple[float, Sizes]:
-    """Estimate the fit, and the transform, of one step; and return the sizes of what it gives."""
+    """Estimate the fit, and the transform, of one step; and return the sizes of what it gives.
+
+    What would not fit in memory takes infinitely long.
+    """
     count, numbers = len(sizes), sizes.n.sum() * sizes.width
     columns = numbers / max(count, 1)
     if isinstance(step, Svm):
@@ -195,11 +203,26 @@ def step_seconds(step: Any, sizes: Sizes, classes: int) -> tuple[float, Sizes]:
         share = (1 + min(1, step._SCALING_SAMPLES / count)) * prototypes / count
         seconds = share * sum(matrix_seconds(measure, sizes, sizes) for measure in step.measure)
         return seconds, Sizes.of_vectors(count, prototypes * len(step.measure))
+    if isinstance(step, RandomConvolutions):
+        steps = (sizes.n.sum() + 120 * count) * (1 + 0.1 * min(sizes.width, 8))
+        seconds = step.n_features * (0.09 * steps + 2 * sizes.n.mean() + 100) * NANOSECOND
+        fits = count * step.n_features <= 1.001 * MOST_RIDGE_CELLS
+        return CALL_SECONDS + seconds if fits else math.inf, Sizes.of_vectors(
+            count, step.n_features
+        )
+    if isinstance(step, IntervalQuantiles):
+        features = 10 * sizes.n.max() * sizes.width
+        seconds = CALL_SECONDS + count * features * 1.2 * np.log2(features + 2) * NANOSECOND
+        fits = count * features <= 2 * MOST_RIDGE_CELLS
+        return seconds if fits else math.inf, Sizes.of_vectors(count, features)
     if isinstance(step, RidgeClassifierCV | RidgeCV):
         side = min(count, columns)
         work = numbers * (20 + 0.1 * side + 0.3 * classes) + side**2 * (0.3 * side + 2 * classes)
         return 2 * CALL_SECONDS + work * NANOSECOND, sizes
     if isinstance(step, Trees):
+        # A tree that is grown in full has two nodes a sample, each with a number for every class.
+        if step.method == "extra" and step.n_estimators * count * (16 * classes + 250) > 1e9:
+            return math.inf, sizes
         return step.n_estimators * _tree_seconds(step, count, columns, classes), sizes
     return CALL_SECONDS + 30 * numbers * NANOSECOND, sizes
 

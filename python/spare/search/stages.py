@@ -158,7 +158,11 @@ class Stages:
                 self.skipped[family.names(None)] = NO_TIME
         for plan in plans:
             self._tasks.announce(validate, *plan)
-        return [entry for plan in plans for entry in self._validated(*plan)]
+        entries: list[Entry] = []
+        for plan in plans:
+            if not entries or entries[0].score < entries[0].said.perfect().score:
+                entries += self._validated(*plan)
+        return entries
 
     def _challenged(
         self, incumbent: Entry | None, challengers: list[Entry], settings: int
