@@ -6,6 +6,7 @@
 
 #include "module.hpp"
 #include "spare/core/matrix.hpp"
+#include "spare/dissimilarity/similar_strings.hpp"
 
 namespace spare::bindings {
 namespace {
@@ -58,7 +59,7 @@ py::tuple Nearest(const Selection& x, const Selection& y, std::size_t k, const J
 /// The three arrays of a CSR matrix, over the whole of both data sets.
 py::tuple Within(const Selection& x, const Selection& y, double radius, std::size_t most,
                  const Job& job) {
-  const auto pairs = job.Run([&] { return WithinOf({x.set, y.set}, radius, most); });
+  const auto pairs = job.Run([&] { return SimilarStringsOf({x.set, y.set}, radius, most); });
   py::array_t<double> distances(static_cast<py::ssize_t>(pairs.size()));
   py::array_t<std::int64_t> columns(distances.size());
   std::vector<std::size_t> starts(x.set->Size() + 1);
@@ -69,6 +70,24 @@ py::tuple Within(const Selection& x, const Selection& y, double radius, std::siz
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   return py::make_tuple(distances, columns, ToArray<std::int64_t>(starts));
+}
+
+/// The value of each listed pair. Pairs that share their row are quickest side by side.
+py::array_t<double> Listed(const Selection& x, const Selection& y, const Job& job) {
+  detail::RequireSameLength("The pairs", x.chosen.size(), y.chosen.size());
+  py::array_t<double> values(static_cast<py::ssize_t>(x.chosen.size()));
+  double* out = values.mutable_data();
+  job.Run([&] {
+    const Comparison comparison(x.set, y.set);
+    const Indices rows = x.chosen, columns = y.chosen;
+    detail::ParallelChunks(rows.size(), 1024, [&](std::size_t first, std::size_t last) {
+      for (std::size_t end = first; first < last; first = end) {
+        while (end < last && rows[end] == rows[first]) ++end;
+        comparison.Fill({rows.Slice(first, 1), columns.Slice(first, end - first), out + first});
+      }
+    });
+  });
+  return values;
 }
 
 const Family kFamily([](py::module_& module) {
@@ -88,6 +107,7 @@ const Family kFamily([](py::module_& module) {
       .def("matrix", &Matrix, py::arg(), py::arg().noconvert(), py::arg())
       .def("nearest", &Nearest)
       .def("within", &Within)
+      .def("listed", &Listed)
       .def("components", [](const Selection& x, double radius, const Job& job) {
         return ToArray<std::int64_t>(job.Run([&] { return ComponentsOf(x.set, radius); }));
       });

@@ -6,7 +6,6 @@
 #include "spare/dissimilarity/complement.hpp"
 #include "spare/dissimilarity/dissimilarity_matrix.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
-#include "spare/dissimilarity/hamming.hpp"
 #include "spare/dissimilarity/minkowski.hpp"
 #include "spare/similarity/dot_kernels.hpp"
 
@@ -51,7 +50,6 @@ const Family kFamily([](py::module_& module) {
     measure.P() = p;
     return Weighted(measure, weights);
   });
-  module.def("hamming", [] { return Measure::OfDiss(Hamming{}, ViewAs<Vectors>{}); });
   module.def("cosine", [] { return Measure::OfSim(Cosine{}, ViewAs<Vectors>{}); });
   module.def("polynomial_kernel", [](double degree, double offset) {
     PolynomialKernel kernel;

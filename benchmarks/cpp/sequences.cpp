@@ -1,11 +1,9 @@
-// Measures on series and strings, and learners on DTW, through the C++ templates.
+// Measures on series, and learners on DTW, through the C++ templates.
 //
 // Words: Dtw CHANNELS WINDOW   (a negative window is none)
 //        KnnClass CHANNELS
 //        Kmeans CHANNELS K
 //        CBMF CHANNELS
-//        Levenshtein INSERTION DELETION SUBSTITUTION
-//        Hamming
 
 #include <cstddef>
 #include <string>
@@ -17,8 +15,6 @@
 #include "spare/dissimilarity/cbmf.hpp"
 #include "spare/dissimilarity/dtw.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
-#include "spare/dissimilarity/hamming.hpp"
-#include "spare/dissimilarity/levenshtein.hpp"
 #include "spare/representative/min_sod.hpp"
 #include "spare/supervised/knn_class.hpp"
 
@@ -41,12 +37,6 @@ std::vector<Series> ReadSeries(Job& job) {
   return all;
 }
 
-std::vector<std::string> ReadStrings(Job& job) {
-  std::vector<std::string> all;
-  for (const Values& values : job.Arrays()) all.emplace_back(values.begin(), values.end());
-  return all;
-}
-
 template <class Measure, class Read>
 void Compare(Job& job, const Measure& measure, const Read& read) {
   const auto rows = read(job);
@@ -60,14 +50,6 @@ void Warp(Job& job) {
   Warping dtw;
   if (job.Number(2) >= 0) dtw.W() = std::stoi(job.Word(2));
   Compare(job, dtw, ReadSeries);
-}
-
-void Edit(Job& job) {
-  Levenshtein edits;
-  edits.InsertionCost() = job.Number(1);
-  edits.DeletionCost() = job.Number(2);
-  edits.SubstitutionCost() = job.Number(3);
-  Compare(job, edits, ReadStrings);
 }
 
 void Classify(Job& job) {
@@ -102,8 +84,6 @@ void Run(Job& job) {
                     {"KnnClass", [&] { Classify(job); }},
                     {"Kmeans", [&] { Cluster(job); }},
                     {"CBMF", [&] { Compare(job, CBMF<Euclidean>(), ReadSeries); }},
-                    {"Levenshtein", [&] { Edit(job); }},
-                    {"Hamming", [&] { Compare(job, Hamming(), ReadStrings); }},
                 });
 }
 

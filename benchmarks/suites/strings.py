@@ -1,9 +1,10 @@
-"""Edit distances against RapidFuzz."""
+"""Measures on strings, against RapidFuzz, Biopython and scikit-learn."""
 
 from functools import partial
 
 import numpy as np
 from baselines import words
+from Bio.Align import PairwiseAligner, substitution_matrices
 from harness import close, dump_arrays
 from rapidfuzz import distance, process
 
@@ -15,21 +16,64 @@ def cdist(X, Y, scorer=distance.Levenshtein.distance, **options):
 
 
 def in_cpp(X, Y, *settings):
-    return "sequences", dump_arrays(*([list(w.encode()) for w in Z] for Z in (X, Y))), *settings
+    return "strings", dump_arrays(*([list(w.encode()) for w in Z] for Z in (X, Y))), *settings
 
 
-def matrix(bench, work, X, Y, measure, peers, *settings):
+def matrix(bench, work, X, Y, measure, peers, *settings, floor=1, goal=2):
     ours = partial(measure.pairwise, X, Y, n_jobs=1)
-    bench.versus(work, ours, peers, same=close, cpp=settings and in_cpp(X, Y, *settings))
+    bench.versus(work, ours, peers, floor, goal, close, cpp=settings and in_cpp(X, Y, *settings))
+
+
+def unit_costs(bench, rng):
+    """The sizes of the DamerauLevenshtein matrices are cut, since its peer fills every cell."""
+    others = {
+        "Osa": distance.OSA,
+        "DamerauLevenshtein": distance.DamerauLevenshtein,
+        "Indel": distance.Indel,
+        "JaroWinkler": distance.JaroWinkler,
+    }
+    for count, lengths, floor, goal in (
+        (2000, (5, 15), 2, 2.5),
+        (1000, (30, 60), 2, 3),
+        (200, (300, 600), 1.5, 2),
+        (10, (5, 15), 1, 2),
+    ):
+        X, Y = words(rng, count, *lengths), words(rng, count, *lengths)
+        size = "{0:,} by {0:,}, lengths {1}-{2}".format
+        work, unit = f"Levenshtein, {size(count, *lengths)}", ("Levenshtein", 1, 1, 1)
+        matrix(bench, work, X, Y, spare.Levenshtein(), cdist(X, Y), *unit, floor=floor, goal=goal)
+        for name, peer in others.items() if count > 10 else ():
+            n = count // 4 if name == "DamerauLevenshtein" else count
+            work, peers = f"{name}, {size(n, *lengths)}", cdist(X[:n], Y[:n], peer.distance)
+            matrix(bench, work, X[:n], Y[:n], getattr(spare, name)(), peers, name, floor=1.2)
+
+
+def biopython(X, Y, **scores):
+    aligner = PairwiseAligner(mode="local", **scores)
+    return {"Biopython": lambda: np.array([[aligner.score(a, b) for b in Y] for a in X])}
+
+
+def local_alignments(bench, rng):
+    for count, *lengths in (300, 30, 60), (48, 200, 400):
+        X, Y = words(rng, count, *lengths), words(rng, count, *lengths)
+        peers = cdist(X, Y, distance.SmithWaterman.similarity) | biopython(X, Y, mismatch_score=-1)
+        work = "SmithWaterman, {0} by {0}, lengths {1}-{2}".format(count, *lengths)
+        ours = partial(spare.SmithWaterman().gram, X, Y, n_jobs=1)
+        bench.versus(work, ours, peers, 2, 10, close, cpp=in_cpp(X, Y, "SmithWaterman", -1, -1))
+    acids = str.maketrans("BJOUXZ", "ALGSVE")
+    X, Y = ([word.upper().translate(acids) for word in Z] for Z in (X, Y))
+    table = substitution_matrices.load("BLOSUM62")
+    peers = biopython(X, Y, substitution_matrix=table, open_gap_score=-11, extend_gap_score=-1)
+    measure = spare.SmithWaterman(open_gap=-11, extend_gap=-1, substitutions=table)
+    ours = partial(measure.gram, X, Y, n_jobs=1)
+    bench.versus(f"{work}, BLOSUM62, affine gaps", ours, peers, 2, 10, close)
 
 
 def run(bench):
     rng = np.random.default_rng(12)
-    plain, unit = spare.Levenshtein(), ("Levenshtein", 1, 1, 1)
-    for count, *lengths in (2000, 5, 15), (1000, 30, 60), (200, 300, 600), (10, 5, 15):
-        X, Y = words(rng, count, *lengths), words(rng, count, *lengths)
-        work = "Levenshtein, {0:,} by {0:,}, lengths {1}-{2}".format(count, *lengths)
-        matrix(bench, work, X, Y, plain, cdist(X, Y), *unit)
+    plain = spare.Levenshtein()
+    unit_costs(bench, rng)
+    local_alignments(bench, rng)
 
     X, Y = words(rng, 600, 10, 30), words(rng, 600, 10, 30)
     for costs in (1, 1, 2), (1, 2, 2):

@@ -12,6 +12,7 @@ from .clustering.barycenter import Barycenter as Barycenter
 from .clustering.recognisers import Rlrpa as Rlrpa
 from .clustering.recognisers import Scbc as Scbc
 from .clustering.recognisers import Ucbc as Ucbc
+from .clustering.records.linking import link as link
 from .clustering.representatives import Centroid as Centroid
 from .clustering.representatives import FuzzyHyperbox as FuzzyHyperbox
 from .clustering.representatives import FuzzyMinSod as FuzzyMinSod
@@ -50,6 +51,7 @@ from .features.series import StandardizeChannels as StandardizeChannels
 from .features.series import ZNormalize as ZNormalize
 from .features.series_vectors import IntervalQuantiles as IntervalQuantiles
 from .features.series_vectors import RandomConvolutions as RandomConvolutions
+from .features.text import NormalizeText as NormalizeText
 from .fuzzy.blocks import FuzzyAntecedent as FuzzyAntecedent
 from .fuzzy.blocks import FuzzyConsequent as FuzzyConsequent
 from .fuzzy.blocks import FuzzyRuleBlock as FuzzyRuleBlock
@@ -95,6 +97,7 @@ from .measures.elastic import Lcss as Lcss
 from .measures.elastic import Msm as Msm
 from .measures.elastic import Twe as Twe
 from .measures.elastic import Wdtw as Wdtw
+from .measures.hamming import Hamming as Hamming
 from .measures.index import Index as Index
 from .measures.kernels import Complement as Complement
 from .measures.kernels import ExponentialKernel as ExponentialKernel
@@ -102,13 +105,19 @@ from .measures.kernels import GTSKernel as GTSKernel
 from .measures.kernels import LaplacianKernel as LaplacianKernel
 from .measures.kernels import RationalQuadraticKernel as RationalQuadraticKernel
 from .measures.kernels import RBFKernel as RBFKernel
+from .measures.local_alignment import SmithWaterman as SmithWaterman
 from .measures.path_kernels import ShortestPathKernel as ShortestPathKernel
 from .measures.sequences import CBMF as CBMF
 from .measures.sequences import Dtw as Dtw
 from .measures.soft_alignments import GlobalAlignmentKernel as GlobalAlignmentKernel
 from .measures.soft_alignments import SoftDtw as SoftDtw
+from .measures.spectrum import SpectrumKernel as SpectrumKernel
+from .measures.strings import DamerauLevenshtein as DamerauLevenshtein
 from .measures.strings import Hamming as Hamming
+from .measures.strings import Indel as Indel
+from .measures.strings import JaroWinkler as JaroWinkler
 from .measures.strings import Levenshtein as Levenshtein
+from .measures.strings import Osa as Osa
 from .measures.sum_kernel import SumKernel as SumKernel
 from .measures.values import Constant as Constant
 from .measures.values import Delta as Delta

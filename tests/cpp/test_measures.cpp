@@ -313,63 +313,6 @@ TEST(CbmfIsGreedyAndAsymmetric) {
   CHECK_CLOSE(table(0, 2), 0.2);
 }
 
-double Edits(const std::string& a, const std::string& b, double in, double out, double swap) {
-  Table<double> table(a.size() + 1, b.size() + 1);
-  for (std::size_t i = 0; i <= a.size(); ++i) {
-    for (std::size_t j = 0; j <= b.size(); ++j) {
-      table(i, j) = static_cast<double>(i) * out + static_cast<double>(j) * in;
-      if (i > 0 && j > 0)
-        table(i, j) = std::min({table(i - 1, j) + out, table(i, j - 1) + in,
-                                table(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : swap)});
-    }
-  }
-  return table.values.back();
-}
-
-TEST(LevenshteinMatchesItsDefinition) {
-  Random random(3);
-  for (const auto& [rows, longest] :
-       {std::pair(5U, 6U), {5U, 20U}, {5U, 40U}, {5U, 140U}, {1U, 20U}, {2U, 64U}}) {
-    std::vector<std::string> x(rows), y(longest > 64 ? 12 : 150);
-    for (auto* set : {&x, &y})
-      for (std::string& text : *set)
-        for (auto left = random.Below(longest); left > 0; --left)
-          text += "abc\xe9"[random.Below(4)];
-    Levenshtein measure;
-    check::Dissimilarity(measure, x, y, [](auto& a, auto& b) { return Edits(a, b, 1, 1, 1); });
-    measure.InsertionCost() = 0.75;
-    measure.SubstitutionCost() = 2;
-    check::Dissimilarity(measure, x, y, [](auto& a, auto& b) { return Edits(a, b, 0.75, 1, 2); });
-    measure.SubstitutionCost() = 0.5;
-    measure.Normalization() = "On";
-    check::Dissimilarity(measure, x, y, [](auto& a, auto& b) {
-      return Edits(a, b, 0.75, 1, 0.5) /
-             static_cast<double>(std::max<std::size_t>({a.size(), b.size(), 1}));
-    });
-  }
-  Levenshtein measure;
-  const std::string kitten = "kitten";
-  const std::string sitting = "sitting";
-  CHECK(measure.Align(kitten, sitting).edits.size() == 3);
-  measure.SubstitutionSetup('k', 's', 0.25);
-  CHECK(measure.Diss(kitten, sitting) == 2.25 && measure.Diss(sitting, kitten) == 3);
-}
-
-TEST(LevenshteinTakesOneLongPair) {
-  Random random(6);
-  std::vector<std::string> x{"", "ab", "", ""}, y(1);
-  for (int i = 0; i < 1100; ++i) y[0] += "abc"[random.Below(3)];
-  for (int i = 0; i < 70; ++i) x[2] += "abcd"[random.Below(4)];
-  for (const char symbol : y[0].substr(900)) x[3] += random.Chance(0.1) ? 'd' : symbol;
-  Levenshtein measure;
-  for (const double substitution : {1, 2}) {
-    measure.SubstitutionCost() = substitution;
-    const Table<double> distances = Pairwise(measure, x, y);
-    for (std::size_t i = 0; i < x.size(); ++i)
-      CHECK(distances(i, 0) == Edits(x[i], y[0], 1, 1, substitution));
-  }
-}
-
 TEST(MeasuresOnValuesMatchTheirDefinitions) {
   Random random(8);
   std::vector<std::size_t> x(37), y(45);

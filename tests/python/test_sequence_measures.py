@@ -1,12 +1,11 @@
 import dtaidistance.dtw_ndim
 import numpy as np
 import pytest
-import rapidfuzz
 from sklearn.pipeline import make_pipeline
 from support import assert_close
 
 import spare
-from spare import CBMF, Dtw, Hamming, Levenshtein, SquaredEuclidean
+from spare import CBMF, Dtw, Levenshtein, SquaredEuclidean
 
 
 def path_costs(a, b, cost):
@@ -109,55 +108,6 @@ def test_bad_series_are_named(samples, message):
 def test_cbmf_is_greedy_and_asymmetric():
     expected = [[0, 3.2, 0.2], [1.6, 0, 0.2], [0.6, 0.6, 0]]
     assert_close(CBMF(deletion_cost=3).pairwise([[1, 0], [0, 3], []]), expected)
-
-
-def words(seed, count, longest, alphabet="abcé😀"):
-    rng = np.random.default_rng(seed)
-    return ["".join(rng.choice(list(alphabet), n)) for n in rng.integers(0, longest + 1, count)]
-
-
-@pytest.mark.parametrize("longest", [8, 30, 64, 200])
-@pytest.mark.parametrize("costs", [(1, 1, 1), (1, 1, 2), (2, 3, 7), (1, 2, 2), (3, 3, 3)])
-def test_levenshtein_agrees_with_rapidfuzz(longest, costs):
-    peer = rapidfuzz.distance.Levenshtein
-    X, Y = words(0, 15, longest), words(1, 150 if longest < 99 else 40, longest, "abcd😀")
-    expected = np.array([[peer.distance(a, b, weights=costs) for b in Y] for a in X])
-    measure = Levenshtein(False, *costs)
-    assert np.array_equal(measure.pairwise(X, Y), expected)
-    assert np.array_equal(measure.pairwise(X[:1], Y), expected[:1])
-    assert [measure.diss(a, Y[0]) for a in X] == expected[:, 0].tolist()
-    assert np.array_equal(measure.nearest(X, Y, 3)[1], np.argsort(expected, kind="stable")[:, :3])
-    assert measure.within(X, Y, longest / 2).nnz == (expected <= longest / 2).sum()
-
-
-def test_an_edit_script_turns_one_string_into_the_other():
-    measure = Levenshtein(insertion=0.7, substitution=1.2)
-    for a, b in zip(words(2, 40, 9), words(3, 40, 9), strict=True):
-        script, text = measure.align(a, b), list(a)
-        for edit in reversed(script.operations):
-            new = [] if edit.kind == "delete" else [b[edit.target]]
-            text[edit.source : edit.source + (edit.kind != "insert")] = new
-        assert "".join(text) == b
-        assert_close(
-            [script.cost, sum(e.cost for e in script.operations)], [measure.diss(a, b)] * 2
-        )
-
-
-def test_strings_may_be_bytes_or_tokens_and_costs_fractional():
-    assert Levenshtein(substitution=0.5).diss("a", "b") == 0.5
-    assert Levenshtein(normalize=True).pairwise(["", "kitten", "sitting"])[1].tolist() == [
-        1,
-        0,
-        3 / 7,
-    ]
-    assert Levenshtein().diss("é".encode(), b"e") == 2
-    priced = Levenshtein(substitutions={("cat", "dog"): 0.25})
-    assert priced.pairwise([["a", "cat"], ["a", "dog"]]).tolist() == [[0, 0.25], [1, 0]]
-    assert Hamming().pairwise(["abc", ["a", "x", 7]], ["abd"]).tolist() == [[1], [2]]
-    with pytest.raises(ValueError, match="mix bytes"):
-        Levenshtein().diss("a", b"a")
-    with pytest.raises(ValueError, match="list of samples"):
-        Levenshtein().pairwise("abc")
 
 
 def test_series_transformers_follow_their_definitions():

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <numeric>
 #include <type_traits>
 
+#include "spare/engine/strings/mismatches.hpp"
 #include "spare/engine/vectors/vector_set.hpp"
 
 namespace spare {
@@ -23,12 +25,15 @@ class Hamming {
 
   static bool Symmetric() { return true; }
 
-  /// For the numbers that a double holds exactly.
   template <class T, class E = detail::ElementOf<T>,
-            class = std::enable_if_t<std::is_same_v<E, double> ||
-                                     (std::is_arithmetic_v<E> && sizeof(E) <= 4)>>
+            class = std::enable_if_t<std::is_arithmetic_v<E> && sizeof(E) <= 8>>
   static Prepared PrepareDiss(const SampleList<T>& samples) {
-    return detail::PrepareVectors(samples, {detail::Terms::kMismatches});
+    if constexpr (std::is_floating_point_v<E>) {
+      return detail::PrepareVectors(samples, {detail::Terms::kMismatches});
+    } else {
+      using Word = std::make_unsigned_t<std::conditional_t<std::is_same_v<E, bool>, char, E>>;
+      return std::make_shared<detail::MismatchSet<Word>>(samples);
+    }
   }
 };
 

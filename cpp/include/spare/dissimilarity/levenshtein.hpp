@@ -1,17 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
-#include <memory>
 #include <tuple>
 #include <type_traits>
 #include <vector>
 
 #include "spare/engine/batch/range.hpp"
-#include "spare/engine/strings/edit_set.hpp"
+#include "spare/engine/strings/bit_parallel.hpp"
+#include "spare/engine/strings/weighted_edits.hpp"
 #include "spare/engine/traceback.hpp"
 
 namespace spare {
@@ -34,8 +32,9 @@ struct EditScript {
 /// (Levenshtein, 1966). Elements need `==`. Models Dissimilarity.
 class Levenshtein {
  public:
-  /// "On" divides by the greater length.
-  SPARE_ACCESSOR(Normalization, costs_.normalization)
+  /// "On" divides by the greater length. `Normalization` is the SPARE paper's name for it.
+  SPARE_ACCESSOR(Normalize, costs_.normalize)
+  SPARE_ACCESSOR(Normalization, costs_.normalize)
   SPARE_ACCESSOR(InsertionCost, costs_.insertion)
   SPARE_ACCESSOR(DeletionCost, costs_.deletion)
   SPARE_ACCESSOR(SubstitutionCost, costs_.substitution)
@@ -45,24 +44,22 @@ class Levenshtein {
   void SubstitutionSetup(Symbol from, Symbol to, double cost) {
     const double checked = detail::NonNegative("Levenshtein: a substitution cost", cost);
     if (from == to && checked != 0) detail::Fail("Levenshtein: keeping a symbol must cost 0");
-    costs_.pairs[{detail::SymbolKey(from), detail::SymbolKey(to)}] = checked;
+    costs_.pairs.Set(detail::SymbolKey(from), detail::SymbolKey(to), checked);
   }
 
-  template <class A, class B, class X = detail::ElementOf<A>, class Y = detail::ElementOf<B>>
+  template <class A, class B, class X = detail::ElementOf<A>, class = detail::ElementOf<B>>
   RealType Diss(const A& first, const B& second) const {
     const auto a = detail::AsRange(first);
     const auto b = detail::AsRange(second);
-    if constexpr (std::is_same_v<X, Y> && IsDiscreteLabel<X>::value) {
-      if constexpr (detail::kIsIntegerSymbol<X>) {
-        if (costs_.Uniform() && b.size() <= 64)
-          return Scaled(ShortDistance(a, b) * costs_.insertion, a.size(), b.size());
+    if constexpr (detail::kCompiles<detail::IfStrings, A, B>) {
+      if (detail::kIsIntegerSymbol<X> || a.size() * b.size() > kWorthPacking) {
+        if (costs_.Uniform())
+          return detail::BitParallelPair<detail::EditColumn>(first, second, costs_.Scale());
+        if (costs_.IndelsOnly())
+          return detail::BitParallelPair<detail::IndelColumn>(first, second, costs_.Scale());
       }
-      if (costs_.BitParallel() && a.size() * b.size() > kWorthPreparing)
-        return Comparison(PrepareDiss(SampleList<A>::Borrow(first)),
-                          PrepareDiss(SampleList<B>::Borrow(second)))
-            .At(0, 0);
     }
-    return Scaled(ByRows(a, b, nullptr), a.size(), b.size());
+    return ByRows(a, b, nullptr);
   }
 
   /// A cheapest edit script, in reading order. Takes two bits per pair of elements.
@@ -72,8 +69,7 @@ class Levenshtein {
     const auto b = ListOf(second);
     detail::StepTable steps(a.size() + 1, b.size() + 1);
     EditScript script;
-    script.cost =
-        Scaled(ByRows(detail::AsRange(first), detail::AsRange(second), &steps), a.size(), b.size());
+    script.cost = ByRows(detail::AsRange(first), detail::AsRange(second), &steps);
     steps.TraceBack(a.size(), b.size(), [&](detail::Step step, std::size_t i, std::size_t j) {
       if (step == detail::Step::kFirst) {
         script.edits.push_back({SequenceEdit::kDeletion, i - 1, j, costs_.deletion});
@@ -91,49 +87,19 @@ class Levenshtein {
   bool Symmetric() const { return costs_.Symmetric(); }
   auto Parameters() const { return std::tie(costs_); }
 
-  template <class T, class Symbol = detail::ElementOf<T>,
-            class = std::enable_if_t<IsDiscreteLabel<Symbol>::value>>
+  template <class T, class = detail::IfStrings<T>>
   Prepared PrepareDiss(const SampleList<T>& samples) const {
-    return std::make_shared<detail::EditSet<Symbol>>(samples, costs_);
+    return detail::PrepareStrings(samples, BatchForm());
   }
 
  private:
-  static constexpr std::size_t kWorthPreparing = 500;
+  static constexpr std::size_t kWorthPacking =
+      500;  // cells, below which hashing symbols costs more
 
-  double Scaled(double distance, std::size_t m, std::size_t n) const {
-    return detail::IsOn(costs_.normalization) ? detail::EditCosts::Normalised(distance, m, n)
-                                              : distance;
-  }
-
-  /// Unit costs and a pattern of one word, without allocating.
-  template <class A, class B>
-  static double ShortDistance(const A& text, const B& pattern) {
-    using Word = detail::Pack<std::uint64_t, 1>;
-    constexpr std::uint64_t kDirect = 256;
-    const auto key = [](auto symbol) { return static_cast<std::uint64_t>(symbol); };
-    std::array<std::uint64_t, kDirect> masks;  // only the entries that are read get cleared
-    for (const auto symbol : text) masks[key(symbol) % kDirect] = 0;
-    for (const auto symbol : pattern) masks[key(symbol) % kDirect] = 0;
-    std::array<std::uint64_t, 64> keys;
-    std::uint64_t used = 0;
-    std::uint64_t wide = 0;
-    std::size_t length = 0;
-    for (const auto symbol : pattern) {
-      masks[key(symbol) % kDirect] |= std::uint64_t{1} << length;
-      used |= std::uint64_t{1} << length;
-      wide |= keys[length++] = key(symbol);
-    }
-    auto column = detail::EditColumn<Word>::Start();
-    for (const auto symbol : text) {
-      std::uint64_t matches = masks[key(symbol) % kDirect];
-      if ((wide | key(symbol)) >= kDirect)
-        for (std::uint64_t bits = matches; bits != 0; bits &= bits - 1)
-          if (keys[detail::LowestBit(bits)] != key(symbol)) matches ^= bits & (0 - bits);
-      Word plus{1}, minus{0};
-      column.Advance({matches}, plus, minus);
-    }
-    return static_cast<double>(text.size() + CountBits(column.up & used).raw -
-                               CountBits(column.down & used).raw);
+  detail::StringMeasure BatchForm() const {
+    if (costs_.Uniform()) return detail::BitParallelMeasure<detail::EditColumn>(costs_.Scale());
+    if (costs_.IndelsOnly()) return detail::BitParallelMeasure<detail::IndelColumn>(costs_.Scale());
+    return detail::WeightedEditMeasure(costs_);
   }
 
   /// The definition, row by row in linear memory.
@@ -159,7 +125,7 @@ class Levenshtein {
                                  note);
       pacer.Worked(length);
     }
-    return row.back();
+    return costs_.Scale().Divided(row.back(), a.size(), length);
   }
 
   detail::EditCosts costs_;
