@@ -1,0 +1,1 @@
+"""Record linkage: the rows of tables that describe the same thing."""
