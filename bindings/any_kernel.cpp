@@ -24,8 +24,8 @@ detail::FeatureSource SourceOf(const AnyKernel& kernel, const Dataset& set) {
 }
 
 /// The values, columns and row starts of a sparse matrix, and each column's feature.
-py::tuple Features(const AnyKernel& kernel, const Dataset& samples, const Dataset& reference,
-                   const Job& job) {
+py::tuple KernelFeatures(const AnyKernel& kernel, const Dataset& samples, const Dataset& reference,
+                         const Job& job) {
   const SparseFeatures matrix = job.Run([&] {
     const detail::FeatureSource columns = SourceOf(kernel, reference);
     return ExplicitFeatures(SourceOf(kernel, samples), &samples == &reference ? nullptr : &columns);
@@ -36,8 +36,8 @@ py::tuple Features(const AnyKernel& kernel, const Dataset& samples, const Datase
 }
 
 /// The first occurrence of each of some features in a set of one graph, if it has one.
-py::list Locate(const AnyKernel& kernel, const Dataset& graph, const Array<std::uint64_t>& features,
-                const Job& job) {
+py::list LocateFeatures(const AnyKernel& kernel, const Dataset& graph,
+                        const Array<std::uint64_t>& features, const Job& job) {
   detail::HashNumbers wanted;
   wanted.Reset(0);
   for (const std::uint64_t feature : ToSpan(features)) wanted.Add(feature);
@@ -59,8 +59,8 @@ py::list Locate(const AnyKernel& kernel, const Dataset& graph, const Array<std::
   return places;
 }
 
-py::tuple Contributions(const AnyKernel& kernel, const Dataset& graph, const Dataset& others,
-                        const Array<double>& coefficients, const Job& job) {
+py::tuple VertexContributions(const AnyKernel& kernel, const Dataset& graph, const Dataset& others,
+                              const Array<double>& coefficients, const Job& job) {
   detail::RequireSameLength("One graph", graph.Size(), 1);
   const Attribution parts = job.Run([&, weights = ToSpan(coefficients)] {
     return Attribute(SourceOf(kernel, graph), As<Graphs>(graph)[0].Order(),
@@ -70,7 +70,7 @@ py::tuple Contributions(const AnyKernel& kernel, const Dataset& graph, const Dat
 }
 
 /// A sample is a record, with a column for each term.
-AnyKernel Sum(const std::vector<std::pair<Measure, double>>& terms, bool normalize) {
+AnyKernel SumOfKernels(const std::vector<std::pair<Measure, double>>& terms, bool normalize) {
   AnyKernel sum;
   for (const auto& term : terms) sum.symmetric = sum.symmetric && term.first.Symmetric();
   sum.prepare = [terms, normalize](const AnyKernel::Samples& samples, bool distance) {
@@ -93,10 +93,10 @@ const Family kFamily([](py::module_& module) {
            [](const AnyKernel& kernel, bool asDissimilarity) {
              return asDissimilarity ? Measure::OfDiss(kernel) : Measure::OfSim(kernel);
            })
-      .def("features", &Features)
-      .def("locate", &Locate)
-      .def("contributions", &Contributions);
-  module.def("sum_kernel", &Sum);
+      .def("features", &KernelFeatures)
+      .def("locate", &LocateFeatures)
+      .def("contributions", &VertexContributions);
+  module.def("sum_kernel", &SumOfKernels);
 });
 
 }  // namespace

@@ -36,13 +36,13 @@ class KernelLabels final : public Dataset {
   std::size_t hashCount_, numberCount_;
 };
 
-struct Discrete {
+struct HashesKey {
   auto operator()(const SampleRef& label) const {
     return As<KernelLabels>(*label.set).Hashes(label.index);
   }
 };
 
-struct Numeric {
+struct NumbersKey {
   auto operator()(const SampleRef& label) const {
     return As<KernelLabels>(*label.set).Numbers(label.index);
   }
@@ -51,10 +51,12 @@ struct Numeric {
 /// What every graph kernel has: the setting of `Normalize`, and whether to use degrees.
 using KernelOptions = std::pair<std::string, bool>;
 
+inline const char* OnOrOff(bool on) { return on ? "On" : "Off"; }
+
 template <class Kernel>
 AnyKernel OnGraphs(Kernel kernel, const KernelOptions& options) {
   kernel.Normalize() = options.first;
-  kernel.Degrees() = options.second ? "On" : "Off";
+  kernel.Degrees() = OnOrOff(options.second);
   return AnyKernel::Of<Graphs>(std::move(kernel));
 }
 

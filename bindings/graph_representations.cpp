@@ -1,16 +1,18 @@
-// Graphs as matrices and as sequences.
+// Graphs as matrices and as sequences, and the one kernel that needs eigenvectors.
 
 #include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
 
+#include "graph_kernels.hpp"
 #include "module.hpp"
 #include "spare/graph/matrix/eigenvectors.hpp"
 #include "spare/graph/matrix/heat_matrix.hpp"
 #include "spare/graph/matrix/laplacian.hpp"
 #include "spare/graph/matrix/transition.hpp"
 #include "spare/graph/seriation/eigen_seriation.hpp"
+#include "spare/graph/similarity/pyramid_match.hpp"
 
 namespace spare::bindings {
 namespace {
@@ -111,6 +113,13 @@ py::array_t<std::int64_t> Walks(const Representation& representation, const Data
   return positions;
 }
 
+AnyKernel PyramidKernel(const KernelOptions& options, double dimensions, double levels) {
+  PyramidMatch<HashesKey, NumbersKey> kernel;
+  kernel.Dimensions() = dimensions;
+  kernel.Levels() = levels;
+  return OnGraphs(std::move(kernel), options);
+}
+
 const Family kFamily([](py::module_& module) {
   py::class_<Representation>(module, "Representation")
       .def("matrices", &Matrices)
@@ -127,6 +136,7 @@ const Family kFamily([](py::module_& module) {
     heat.T() = time;
     return Representation::Of(heat, vectors);
   });
+  module.def("pyramid_match", &PyramidKernel);
 });
 
 }  // namespace

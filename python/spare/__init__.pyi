@@ -63,6 +63,7 @@ from .fuzzy.evaluators import PiecewiseLinear as PiecewiseLinear
 from .fuzzy.systems import Mamdani as Mamdani
 from .fuzzy.systems import Sugeno as Sugeno
 from .io import read as read
+from .learners.explanations import explain as explain
 from .learners.knn import KnnApprox as KnnApprox
 from .learners.knn import KnnClass as KnnClass
 from .learners.knn import MTKnnClass as MTKnnClass
@@ -106,6 +107,8 @@ from .measures.kernels import LaplacianKernel as LaplacianKernel
 from .measures.kernels import RationalQuadraticKernel as RationalQuadraticKernel
 from .measures.kernels import RBFKernel as RBFKernel
 from .measures.local_alignment import SmithWaterman as SmithWaterman
+from .measures.path_kernels import GraphHopper as GraphHopper
+from .measures.path_kernels import RandomWalkKernel as RandomWalkKernel
 from .measures.path_kernels import ShortestPathKernel as ShortestPathKernel
 from .measures.sequences import CBMF as CBMF
 from .measures.sequences import Dtw as Dtw
@@ -118,6 +121,10 @@ from .measures.strings import Indel as Indel
 from .measures.strings import JaroWinkler as JaroWinkler
 from .measures.strings import Levenshtein as Levenshtein
 from .measures.strings import Osa as Osa
+from .measures.substructure_kernels import GraphletKernel as GraphletKernel
+from .measures.substructure_kernels import NspdKernel as NspdKernel
+from .measures.substructure_kernels import PropagationKernel as PropagationKernel
+from .measures.substructure_kernels import PyramidMatch as PyramidMatch
 from .measures.sum_kernel import SumKernel as SumKernel
 from .measures.values import Constant as Constant
 from .measures.values import Delta as Delta
@@ -129,6 +136,7 @@ from .measures.vectors import Minkowski as Minkowski
 from .measures.vectors import ModuleDistance as ModuleDistance
 from .measures.vectors import PolynomialKernel as PolynomialKernel
 from .measures.vectors import SquaredEuclidean as SquaredEuclidean
+from .measures.weisfeiler_lehman import WassersteinWL as WassersteinWL
 from .measures.weisfeiler_lehman import WeisfeilerLehman as WeisfeilerLehman
 from .measures.weisfeiler_lehman import WLOptimalAssignment as WLOptimalAssignment
 from .saving.archive import load as load

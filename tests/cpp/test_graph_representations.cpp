@@ -12,6 +12,7 @@
 #include "spare/graph/matrix/laplacian.hpp"
 #include "spare/graph/matrix/transition.hpp"
 #include "spare/graph/seriation/eigen_seriation.hpp"
+#include "spare/graph/similarity/pyramid_match.hpp"
 #include "spare/graph/similarity/weisfeiler_lehman.hpp"
 
 using namespace spare;
@@ -141,6 +142,27 @@ TEST(SeriationWalksAlongEdgesAndThenJumps) {
   CHECK(sequence == "cab");
   byDegree.Seriate(Lettered(), sequence);
   CHECK(sequence.empty());
+}
+
+TEST(MatricesTakeWeights) {
+  Graph<NoLabel, double> graph;
+  graph.AddVertex(), graph.AddVertex();
+  graph.AddEdge(0, 1, 4);
+  MatrixXd matrix;
+  WLaplacian::getMatrix(graph, matrix);
+  CHECK(matrix(0, 0) == 4 && matrix(1, 0) == -4);
+  graph.EdgeLabel(0) = -2;
+  WAdjacency::getMatrix(graph, matrix);
+  CHECK(matrix(0, 0) == 0 && matrix(1, 0) == -2);
+  CHECK_THROWS(WNormalizedLaplacian::getMatrix(graph, matrix));
+}
+
+TEST(PyramidMatchHalvesTheWorthOfCoarserMatches) {
+  PyramidMatch<> kernel;
+  kernel.Dimensions() = 1;
+  kernel.Normalize() = "Off";
+  // The points are 0.71 twice, and 0.5, 0.71, 0.5. The two a's part at the last level.
+  CHECK(kernel.Sim(Make("ab", {{0, 1}}), Make("abc", {{0, 1}, {1, 2}})) == 1.5);
 }
 
 TEST(WeisfeilerLehmanCountsEqualSubtrees) {

@@ -229,3 +229,20 @@ def test_seriation_goes_before_dtw_in_a_pipeline(output, measure):
         graphs.append(Graph(order.tolist(), [(0, i) for i in range(1, 6)], attrs))
     pipeline = make_pipeline(EigenSeriation(output=output), KnnClass(measure, k=3))
     assert cross_val_score(pipeline, graphs, y, cv=3).min() == 1
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_weighted_matrices_equal_their_formulas(directed):
+    graph = random_graph(np.random.default_rng(0), 9, directed, density=0.25)
+    assert_close(Adjacency("w").matrix(graph), nx.to_numpy_array(graph, weight="w"))
+    A = nx.to_numpy_array(graph, weight="bond")
+    degrees = A.sum(axis=1)
+    scales = np.divide(1, np.sqrt(degrees), out=np.zeros(9), where=degrees > 0)
+    L = np.diag(degrees) - A
+    assert_close(Laplacian("bond").matrix(graph), L)
+    assert_close(NormalizedLaplacian("bond").matrix(graph), scales[:, None] * L * scales)
+    if not directed:
+        vector = Eigenvectors(Laplacian("bond")).matrix(graph)
+        assert_close(L @ vector, np.linalg.eigvalsh(L)[-1] * vector, 1e-10)
+    with pytest.raises(ValueError, match="not negative"):
+        Laplacian("w").matrix(graph)

@@ -8,6 +8,7 @@ import numpy as np
 from .. import _core
 from .._parameters import flag, is_auto
 from .._ranges import Choice, Space
+from ..data.columns import Numbers
 from ..data.graph import Graph, GraphSet, as_graphs, from_networkx
 from ..data.labels import Labels
 from ..data.samples import Floats, Vocabulary
@@ -40,12 +41,19 @@ class GraphKernel(InducingKernel):
         return as_graphs(X)
 
     def _automatic(self, samples: GraphSet | None = None) -> bool:
-        sides = {} if samples is None else _sides(samples)
-        named = {side: side not in sides or sides[side].names() for side in ("vertex", "edge")}
-        on_vertices = is_auto(self.vertex) or is_auto(self.attributes)
-        on_vertices |= bool(self.attributes) and is_auto(self._unit())
         on_edges = self._edge_labels and is_auto(self.edge)
-        return bool((on_vertices and named["vertex"]) or (on_edges and named["edge"]))
+        if samples is None:
+            on_numbers = is_auto(self.attributes) or (self.attributes and is_auto(self._unit()))
+            return bool(is_auto(self.vertex) or on_edges or on_numbers)
+        vertices, edges = _sides(samples).values()
+        names = vertices.names()
+        if is_auto(self.attributes):
+            numeric = {name for name in names if isinstance(vertices.columns[name], Numbers)}
+            on_numbers = numeric - vertices.categorical - set(_listed(self.vertex))
+        else:
+            on_numbers = self.attributes and is_auto(self._unit())
+        edge_names = set(edges.names()) - set(_listed(self.weight))
+        return bool((is_auto(self.vertex) and names) or (on_edges and edge_names) or on_numbers)
 
     def _resolve(self, samples: GraphSet) -> Self:
         vertices, edges = _sides(samples).values()
@@ -60,7 +68,7 @@ class GraphKernel(InducingKernel):
         if self.weight is not None and len(chosen_names(edges, "weight", self.weight)) != 1:
             raise ValueError(f"weight must name one attribute, not {self.weight!r}")
         if self.weight is not None and self._edge_labels and is_auto(self.edge):
-            chosen["edge"] = [name for name in chosen["edge"] if name not in self._weight()]
+            chosen["edge"] = [name for name in chosen["edge"] if name not in _listed(self.weight)]
         reals = _names(vertices, "attributes", self.attributes, real_names)
         labels = _names(vertices, "vertex", self.vertex, discrete_names)
         if is_auto(self.vertex):
@@ -77,9 +85,6 @@ class GraphKernel(InducingKernel):
             chosen["degrees"] = is_auto(self.vertex) and not labelled
         return self._replace(**chosen)
 
-    def _weight(self) -> list[str]:
-        return [self.weight] if isinstance(self.weight, str) else list(self.weight or ())
-
     def _unit(self) -> Any:
         return getattr(self, self._unit_name, None)
 
@@ -92,13 +97,15 @@ class GraphKernel(InducingKernel):
         numbers = numbers_of(vertices, self.attributes, "vertex")
         if numbers.size and self._unit() is not None:
             numbers = numbers / _checked_unit(self._unit_name, self._unit(), numbers.shape[1])
-        weights = numbers_of(edges, self._weight(), "edge")
         edge_names = self.edge if self._edge_labels else []
         return encode_graphs(
             samples,
             _core.kernel_labels(hashes_of(vertices, self.vertex, vocabulary), numbers),
-            _core.kernel_labels(hashes_of(edges, edge_names, vocabulary), weights),
+            _core.kernel_labels(hashes_of(edges, edge_names, vocabulary), self._weights(edges)),
         )
+
+    def _weights(self, edges: Labels) -> Floats:
+        return numbers_of(edges, _listed(self.weight), "edge")
 
     def _options(self) -> tuple[str, bool]:
         return self._normalization(), flag("degrees", self.degrees)
@@ -119,6 +126,12 @@ class GraphKernel(InducingKernel):
 
 def _sides(graphs: GraphSet) -> dict[str, Labels]:
     return {"vertex": graphs._arrays.vertex_labels, "edge": graphs._arrays.edge_labels}
+
+
+def _listed(given: Any) -> list[str]:
+    if isinstance(given, list | tuple):
+        return list(given)
+    return [given] if isinstance(given, str) else []
 
 
 def _names(labels: Labels, parameter: str, given: Any, automatic: Any) -> list[str]:

@@ -64,6 +64,9 @@ class FeatureCounts {
     observer_(occurrence);
   }
 
+  /// Whether an observer wants each occurrence by itself.
+  bool Explaining() const { return observer_ != nullptr; }
+
   /// Promises that no earlier key will come again, which keeps the hash table small.
   void StartGroup(std::size_t expected) {
     numbers_.Reset(expected);

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
-
 #include "spare/engine/graphs/kernels/graph_feature_kernel.hpp"
-#include "spare/engine/graphs/paths.hpp"
+#include "spare/engine/graphs/kernels/labelled_paths.hpp"
 
 namespace spare {
 
@@ -22,23 +20,15 @@ class ShortestPathKernel
   auto Parameters() const { return this->ParametersWith(resolution_); }
 
   void Count(const detail::KeyedGraph& graph, detail::FeatureCounts& counts) const {
-    detail::PathSearch search(graph.Order(), graph.directed, graph.edges, graph.weights);
-    for (std::uint32_t from = 0; from < graph.Order(); ++from) {
-      double exact = -1;
-      double length = 0;
-      std::uint64_t start = 0;
-      for (const std::uint32_t to : search.From(from).Slice(1, graph.Order())) {
-        if (search.Length(to) != exact) {
-          exact = search.Length(to);
-          length = detail::RoundedLength(exact, resolution_);
-          start = detail::Chain(graph.vertexKeys[from], detail::Fingerprint(length));
-        }
-        counts.Add(detail::Chain(start, graph.vertexKeys[to]), 1, [&](Occurrence& at) {
-          at.roots = at.vertices = {from, to};
-          at.description = detail::Message("shortest path of length ", length);
-        });
-      }
-    }
+    ForEachShortestPath(graph, counts.Explaining(), [&](const detail::PathGroup& paths) {
+      const double length = detail::RoundedLength(paths.length, resolution_);
+      const auto feature = detail::Chain(graph.vertexKeys[paths.from], detail::Fingerprint(length),
+                                         graph.vertexKeys[paths.to]);
+      counts.Add(feature, paths.count, [&](Occurrence& at) {
+        at.roots = at.vertices = {paths.from, paths.to};
+        at.description = detail::Message("shortest path of length ", length);
+      });
+    });
   }
 
  private:
