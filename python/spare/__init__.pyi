@@ -116,7 +116,6 @@ from .measures.soft_alignments import GlobalAlignmentKernel as GlobalAlignmentKe
 from .measures.soft_alignments import SoftDtw as SoftDtw
 from .measures.spectrum import SpectrumKernel as SpectrumKernel
 from .measures.strings import DamerauLevenshtein as DamerauLevenshtein
-from .measures.strings import Hamming as Hamming
 from .measures.strings import Indel as Indel
 from .measures.strings import JaroWinkler as JaroWinkler
 from .measures.strings import Levenshtein as Levenshtein
