@@ -7,6 +7,7 @@ from baselines import words
 from Bio.Align import PairwiseAligner, substitution_matrices
 from harness import close, dump_arrays
 from rapidfuzz import distance, process
+from sklearn.feature_extraction.text import CountVectorizer
 
 import spare
 
@@ -25,7 +26,6 @@ def matrix(bench, work, X, Y, measure, peers, *settings, floor=1, goal=2):
 
 
 def unit_costs(bench, rng):
-    """The sizes of the DamerauLevenshtein matrices are cut, since its peer fills every cell."""
     others = {
         "Osa": distance.OSA,
         "DamerauLevenshtein": distance.DamerauLevenshtein,
@@ -43,9 +43,8 @@ def unit_costs(bench, rng):
         work, unit = f"Levenshtein, {size(count, *lengths)}", ("Levenshtein", 1, 1, 1)
         matrix(bench, work, X, Y, spare.Levenshtein(), cdist(X, Y), *unit, floor=floor, goal=goal)
         for name, peer in others.items() if count > 10 else ():
-            n = count // 4 if name == "DamerauLevenshtein" else count
-            work, peers = f"{name}, {size(n, *lengths)}", cdist(X[:n], Y[:n], peer.distance)
-            matrix(bench, work, X[:n], Y[:n], getattr(spare, name)(), peers, name, floor=1.2)
+            work, peers = f"{name}, {size(count, *lengths)}", cdist(X, Y, peer.distance)
+            matrix(bench, work, X, Y, getattr(spare, name)(), peers, name, floor=1.2)
 
 
 def biopython(X, Y, **scores):
@@ -69,11 +68,24 @@ def local_alignments(bench, rng):
     bench.versus(f"{work}, BLOSUM62, affine gaps", ours, peers, 2, 10, close)
 
 
+def spectrum(bench, rng):
+    X = words(rng, 1000, 200, 400)
+
+    def peer():
+        counts = CountVectorizer(analyzer="char", ngram_range=(3, 3), dtype=float).fit_transform(X)
+        return (counts @ counts.T).toarray()
+
+    ours = partial(spare.SpectrumKernel(normalize=False).gram, X, n_jobs=1)
+    work = "SpectrumKernel, 1,000 strings of lengths 200-400"
+    bench.versus(work, ours, {"scikit-learn": peer}, same=close)
+
+
 def run(bench):
     rng = np.random.default_rng(12)
     plain = spare.Levenshtein()
     unit_costs(bench, rng)
     local_alignments(bench, rng)
+    spectrum(bench, rng)
 
     X, Y = words(rng, 600, 10, 30), words(rng, 600, 10, 30)
     for costs in (1, 1, 2), (1, 2, 2):

@@ -205,6 +205,12 @@ def test_the_command_links_two_tables(people, capsys):
     assert [row["match_note"] for row in written()] == ["'@home"] * 3 + [""] * 6
 
 
+def test_the_command_takes_a_name_a_line(people, tmp_path):
+    (tmp_path / "names.txt").write_text("\n".join(PEOPLE["name"][:5]), "utf-8")
+    assert main(["link", "names.txt", "--out", "out.csv"]) == 0
+    assert [row["group"] for row in written()] == ["0", "0", "0", "1", "2"]
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [

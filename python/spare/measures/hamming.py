@@ -31,10 +31,10 @@ class Hamming(Dissimilarity):
     _kind = "strings"
 
     def _samples(self, X: Any) -> Any:
-        if kind_of(X) == "vectors" and (vectors := _exact_vectors(X)) is not None:
-            return vectors
         if kind_of(X) == "vectors":
-            X = [v if type(v) is tuple or hasattr(v, "__len__") else (v,) for v in as_values(X)]
+            if (vectors := _exact_vectors(X)) is not None:
+                return vectors
+            X = [v if hasattr(v, "__len__") else (v,) for v in as_values(X)]
         strings = as_strings(X)
         for i, string in enumerate(strings):
             if len(string) != len(strings[0]):

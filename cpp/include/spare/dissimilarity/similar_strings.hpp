@@ -66,10 +66,7 @@ class IndexedSearch {
   }
 
  private:
-  struct Lookup {
-    std::vector<Code> query;
-    std::vector<std::size_t> candidates;
-  };
+  using Lookup = QgramIndex::Lookup;
 
   static std::vector<std::size_t> LengthsOf(const PackedStrings& strings) {
     std::vector<std::size_t> lengths(strings.Size());
@@ -79,12 +76,9 @@ class IndexedSearch {
 
   std::size_t Find(std::size_t row, Lookup& lookup) const {
     lookup.query.clear();
-    lookup.candidates.clear();
     for (const Code code : rows_.TextOf(row)) lookup.query.push_back(rowCodes_[code]);
     // Only the wider targets count bits in one instruction.
-    return Dispatch([&](auto /*lanes*/) SPARE_KERNEL {
-      return index_.Candidates(lookup.query, lookup.candidates);
-    });
+    return Dispatch([&](auto /*lanes*/) SPARE_KERNEL { return index_.Find(lookup); });
   }
 
   const PackedStrings &rows_, &columns_;

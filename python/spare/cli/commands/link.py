@@ -108,8 +108,11 @@ class _Table:
         entries = [entry.strip() for entry in on.split(",")] if on else []
         names = {name.strip() for entry in entries for name in entry.rsplit(":", 1)[0].split("+")}
         expected = [name for name in names | set(entries) if not name.isdecimal()]
+        options = read_options(arguments)
+        if not entries and path.lower().endswith(".txt"):  # a string a line, as `read` takes it
+            options = {"separator": "\t", "header": False} | options
         with advice_as_flags():
-            self.cells = read_cells(path, expected, **read_options(arguments))
+            self.cells = read_cells(path, expected, **options)
             if not entries and len(self.cells.columns) > 1:
                 there = ", ".join(map(self.cells.name, range(min(self.cells.width, 20))))
                 raise ValueError(f"{path}: name the columns to compare with --on; it has {there}")

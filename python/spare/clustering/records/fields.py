@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-lazy from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array, vstack
 
 from ...data.columns import is_missing
 from ...data.frames import frame_of, require_columns
@@ -16,11 +16,18 @@ from ...data.text import normalizer
 from ...measures.base import Dissimilarity, as_dissimilarity
 from ...measures.catalogue import declarations
 from ...measures.kernels import Complement
-from ...measures.strings import Osa
+from ...measures.strings import Osa, UnitEdits
 
 EMPTY = -1
 """The code of a value that is missing, or that has nothing left once it is normalised."""
 
+ROUNDING = 1e-9
+"""Distances and scores this close count as equal."""
+
+_KEY_DISCOUNT = 2
+"""A key is judged as if it were this much shorter, since different short names are often close."""
+
+_LENGTH_CLASSES = (15, 19)  # of keys that are searched for together; tuned for names
 _MISSING_MARKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan"})
 _TWO_NUMBERS = re.compile(r"\d\S* .*\d")
 
@@ -98,6 +105,10 @@ def _unsuitable(measure: Any) -> ValueError:
     return ValueError(f"{measure!r} is no measure for linking; use one of {measure_names()}")
 
 
+def _discounted(limit: float, lengths: Any) -> Any:
+    return limit * np.maximum(1 - _KEY_DISCOUNT / lengths, 0)
+
+
 def _numbered(values: Iterable[str], numbers: dict[str, int]) -> Integers:
     """Return each value's number; new ones are added. The empty string is there, as `EMPTY`."""
     number = numbers.setdefault
@@ -117,8 +128,6 @@ class Field:
         Each row's value, as a number or `EMPTY`.
     distinct : int
         The number of different values.
-    lengths : ndarray
-        The length of each value.
     """
 
     def __init__(self, texts: list[str], measure: Any, n_jobs: int | None) -> None:
@@ -128,12 +137,12 @@ class Field:
         self.codes = _numbered(map(normalizer(), given), spellings)[rows + 1]
         values = list(spellings)[1:]
         self.distinct = len(values)
-        self.lengths = np.fromiter(map(len, values), np.int64, len(values))
         # The order of numbers, as in a date, is part of the value.
         fixed = _TWO_NUMBERS.search if self._measure else bool
         in_order = (value if fixed(value) else " ".join(sorted(value.split())) for value in values)
         self._sorted = _numbered(in_order, spellings)
         self._spellings = list(spellings)[1:]
+        self._lengths = np.fromiter(map(len, self._spellings), np.int64)
         if self._measure and values:
             self._measure = self._measure._in_effect(self._measure._samples(values))
 
@@ -167,17 +176,33 @@ class Field:
     def _spelled(self, spellings: Integers) -> list[str]:
         return [self._spellings[i] for i in spellings.tolist()]
 
-    def close(self, a: Integers, b: Integers, radius: float) -> tuple[csr_array, csr_array]:
-        """Return two matrices whose product has an entry where a[i] is within `radius` of b[j].
+    def allowed(self, a: Integers, b: Integers, limit: float) -> Floats:
+        """Return the greatest distances at which pairs of values agree as keys."""
+        return _discounted(limit, np.maximum(self._lengths[a], self._lengths[b]))
 
-        The product can be far larger than its factors, so the caller takes it in parts.
+    def close(self, a: Integers, b: Integers, limit: float) -> tuple[csr_array, csr_array]:
+        """Return two matrices whose product has an entry wherever a[i] and b[j] agree as keys.
+
+        It has some others too, and can be far larger than its factors, so take it in parts.
         """
         left, right = self._spellings_of(a), self._spellings_of(b)
         if self._measure is None or not (left.nnz and right.nnz):
             return left, right.T.tocsr()
-        rows, columns = np.unique(left.indices), np.unique(right.indices)
-        others = None if a is b else self._spelled(columns)
-        near = self._measure.within(self._spelled(rows), others, radius, self._n_jobs)
+        rows, columns = (np.flatnonzero(np.bincount(side.indices)) for side in (left, right))
+        index = self._measure._reference("diss", self._spelled(columns), self._n_jobs)
+        if isinstance(self._measure, UnitEdits):
+            # Short keys are allowed less, and the q-gram index gains much from a smaller radius.
+            rows = rows[np.argsort(self._lengths[rows], kind="stable")]
+            parts = []
+            for some in np.split(rows, np.searchsorted(self._lengths[rows], _LENGTH_CLASSES)):
+                longest_match = (
+                    self._lengths[some].max(initial=1) * (1 + limit) / max(1 - limit, ROUNDING)
+                )
+                radius = _discounted(limit, longest_match) + ROUNDING
+                parts.append(index.within(self._spelled(some), radius))
+            near = vstack(parts, format="csr")
+        else:
+            near = index.within(None if a is b else self._spelled(rows), limit + ROUNDING)
         near.data[:] = 1
         return left[:, rows] @ near, right[:, columns].T.tocsr()
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ..._parameters import real
 from ..._saved import Saved
 from ...data.samples import Floats, Integers
-from .fields import Field, columns_of, texts_of
-from .scoring import ROUNDING, Pairs, Records
+from .fields import ROUNDING, Field, columns_of, texts_of
+from .scoring import Pairs, Records
 
 NO_MATCH = -1
 

@@ -7,13 +7,7 @@ import numpy as np
 
 from ...data.samples import Floats, Integers
 from ...execution.jobs import memory_limit
-from .fields import EMPTY, Field
-
-ROUNDING = 1e-9
-"""Scores this close count as equal."""
-
-KEY_DISCOUNT = 2
-"""A key is judged as if it were this much shorter, since different short names are often close."""
+from .fields import EMPTY, ROUNDING, Field
 
 _PAIRS_AT_ONCE = 500_000
 
@@ -63,9 +57,7 @@ class Records:
             distances = np.full(len(alive), limit)  # neither for nor against the match
             distances[both] = self._fields[i].distances(x[both], y[both])
             if i in self._keys:
-                lengths = self._fields[i].lengths
-                longer = np.maximum(lengths[x[both]], lengths[y[both]])
-                allowed = limit * np.maximum(1 - KEY_DISCOUNT / longer, 0)
+                allowed = self._fields[i].allowed(x[both], y[both], limit)
                 agreed[alive[both]] |= distances[both] <= allowed + ROUNDING
             shortfall[alive] += self._weights[i] * distances
             alive = alive[shortfall[alive] <= limit + ROUNDING]
@@ -92,7 +84,7 @@ class Records:
         for key in self._keys:
             left = self._codes[key, a]
             right = left if a is b else self._codes[key, b]
-            factors.append(self._fields[key].close(left, right, 1 - self._threshold + ROUNDING))
+            factors.append(self._fields[key].close(left, right, 1 - self._threshold))
         sizes = sum(left.sign() @ np.diff(right.indptr) for left, right in factors)
         part_of_row = np.cumsum(sizes) // _PAIRS_AT_ONCE
         starts = np.unique(part_of_row, return_index=True)[1].tolist()

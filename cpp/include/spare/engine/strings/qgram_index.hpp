@@ -44,45 +44,55 @@ class QgramIndex {
     BuildTable(strings);
   }
 
-  /// Appends, in ascending order, some strings among which are all within the radius. Returns how
-  /// many it looked at. The query is in the codes of the indexed strings.
-  SPARE_INLINE std::size_t Candidates(Text query, std::vector<std::size_t>& found) const {
-    const std::uint64_t signature = SignatureOf(query);
-    std::size_t seen = 0;
-    for (const Partner& partner : partners_.at(query.size())) {
-      const auto consider = [&](const Entry& entry) SPARE_KERNEL {
-        return std::max(std::bitset<64>(signature & ~entry.signature).count(),
-                        std::bitset<64>(entry.signature & ~signature).count()) <= partner.edits;
-      };
-      const LengthGroup& group = *partner.group;
-      if (group.gram == 0) {
-        for (const Entry& entry : group.members)
-          if (consider(entry)) found.push_back(entry.string);
-        seen += group.members.size();
+  /// One query's result, and memory that the next query reuses.
+  struct Lookup {
+    /// A q-gram of the query, and then the entries of its slot.
+    struct Probe {
+      std::uint64_t hash;
+      std::size_t edits, first, last;
+    };
+
+    std::vector<Code> query;              ///< In the codes of the indexed strings.
+    std::vector<std::size_t> candidates;  ///< Ascending; all strings within the radius are here.
+    std::vector<Probe> probes;
+  };
+
+  /// Finds the candidates for `lookup.query`. Returns the cost, in entries scanned.
+  SPARE_INLINE std::size_t Find(Lookup& lookup) const {
+    const std::uint64_t signature = SignatureOf(lookup.query);
+    const auto near = [=](const Entry& entry, std::size_t edits) SPARE_KERNEL {
+      return std::max(std::bitset<64>(signature & ~entry.signature).count(),
+                      std::bitset<64>(entry.signature & ~signature).count()) <= edits;
+    };
+    std::vector<std::size_t>& found = lookup.candidates;
+    found.clear();
+    lookup.probes.clear();
+    std::size_t cost = 0;
+    for (const Partner& partner : partners_.at(lookup.query.size())) {
+      if (partner.group->gram > 0) {
+        AddProbes(partner, lookup);
         continue;
       }
-      // The first unchanged q-gram with no more edits before it than its number, i, has exactly i
-      // before it, and so at most k - i after it. Each count limits how far it has moved.
-      const auto k = static_cast<Signed>(partner.edits);
-      const auto growth = static_cast<Signed>(query.size()) - static_cast<Signed>(partner.length);
-      for (Signed i = 0; i <= k; ++i) {
-        const auto [start, size] = Part(partner.length, group, static_cast<std::size_t>(i));
-        const auto at = static_cast<Signed>(start);
-        const Signed room = static_cast<Signed>(query.size()) - static_cast<Signed>(size);
-        const Signed last = std::min({at + i, at + growth + (k - i), room});
-        for (Signed p = std::max({at - i, at + growth - (k - i), Signed{0}}); p <= last; ++p) {
-          const auto hash = HashOf(partner.length, start, {query.data() + p, size});
-          const std::size_t slot = SlotOf(hash), end = starts_[slot + 1];
-          for (std::size_t e = starts_[slot]; e < end; ++e)
-            if (consider(entries_[e]) && entries_[e].check == static_cast<Code>(hash))
-              found.push_back(entries_[e].string);
-          seen += end - starts_[slot] + kLookUpCost;
-        }
-      }
+      for (const Entry& entry : partner.group->members)
+        if (near(entry, partner.edits)) found.push_back(entry.string);
+      cost += partner.group->members.size();
+    }
+    // The table is larger than the cache, so each pass fetches what the next one reads.
+    for (Lookup::Probe& probe : lookup.probes) {
+      probe.first = starts_[SlotOf(probe.hash)];
+      probe.last = starts_[SlotOf(probe.hash) + 1];
+      if (probe.first < probe.last) Prefetch(&entries_[probe.first]);
+    }
+    for (const Lookup::Probe& probe : lookup.probes) {
+      const Span<const Entry> slot(entries_.data() + probe.first, probe.last - probe.first);
+      for (const Entry& entry : slot)
+        if (near(entry, probe.edits) && entry.check == static_cast<Code>(probe.hash))
+          found.push_back(entry.string);
+      cost += slot.size() + kLookUpCost;
     }
     std::sort(found.begin(), found.end());
     found.erase(std::unique(found.begin(), found.end()), found.end());
-    return seen;
+    return cost;
   }
 
  private:
@@ -105,6 +115,25 @@ class QgramIndex {
     std::size_t length, edits;
     const LengthGroup* group;
   };
+
+  /// Some unchanged q-gram, number i, has exactly i edits before it, and so at most k - i after it.
+  /// Each of the two counts limits how far it can have moved.
+  SPARE_INLINE void AddProbes(const Partner& partner, Lookup& lookup) const {
+    const Text query = lookup.query;
+    const auto k = static_cast<Signed>(partner.edits);
+    const auto growth = static_cast<Signed>(query.size()) - static_cast<Signed>(partner.length);
+    for (Signed i = 0; i <= k; ++i) {
+      const auto [start, size] = Part(partner.length, *partner.group, static_cast<std::size_t>(i));
+      const auto at = static_cast<Signed>(start);
+      const Signed room = static_cast<Signed>(query.size()) - static_cast<Signed>(size);
+      const Signed last = std::min({at + i, at + growth + (k - i), room});
+      for (Signed p = std::max({at - i, at + growth - (k - i), Signed{0}}); p <= last; ++p) {
+        const std::uint64_t hash = HashOf(partner.length, start, {query.data() + p, size});
+        Prefetch(&starts_[SlotOf(hash)]);
+        lookup.probes.push_back({hash, partner.edits, 0, 0});
+      }
+    }
+  }
 
   static std::optional<std::size_t> MostEdits(const EditScale& scale, double radius, std::size_t m,
                                               std::size_t n) {
