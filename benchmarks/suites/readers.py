@@ -13,8 +13,10 @@ def run(bench):
     dot(bench)
     tu(bench)
     series(bench)
+    ucr(bench)
     table(bench)
     conversions(bench)
+    molecules(bench)
 
 
 def against_multiple(bench, work, ours, name, bare, times):
@@ -70,6 +72,33 @@ def series(bench):
         file = bench.data / "ucr" / name / f"{name}_TEST.ts"
         peers = {"aeon": Peer("aeon", "warping.aeon_read", str(file))}
         bench.versus(f"Read .ts, {name}", lambda file=file: spare.read(file)[0], peers, same=same)
+
+
+def ucr(bench):
+    file = bench.data / "series" / "Adiac" / "Adiac_TEST.tsv"
+    work, bare = "Read UCR, Adiac", lambda: np.loadtxt(file)
+    against_multiple(bench, work, lambda: spare.read(file), "numpy.loadtxt", bare, 3)
+
+
+def molecules(bench):
+    from rdkit import Chem
+
+    mols = [Chem.MolFromSmiles("CC(C)Cc1ccc(cc1)C(C)C(=O)OCCN1CCN(C)CC1C") for _ in range(10_000)]
+
+    def by_hand():
+        return [
+            (
+                [
+                    (a.GetSymbol(), a.GetFormalCharge(), a.GetIsAromatic(), a.GetTotalNumHs())
+                    for a in m.GetAtoms()
+                ],
+                [(b.GetBeginAtomIdx(), b.GetEndAtomIdx(), b.GetBondType()) for b in m.GetBonds()],
+            )
+            for m in mols
+        ]
+
+    work = "Pack 10,000 RDKit molecules of 25 atoms"
+    bench.versus(work, lambda: spare.from_rdkit(mols), {"a loop over atoms and bonds": by_hand})
 
 
 def table(bench):

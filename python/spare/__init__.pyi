@@ -63,6 +63,7 @@ from .fuzzy.evaluators import PiecewiseLinear as PiecewiseLinear
 from .fuzzy.systems import Mamdani as Mamdani
 from .fuzzy.systems import Sugeno as Sugeno
 from .io import read as read
+from .io.writing import write as write
 from .learners.explanations import explain as explain
 from .learners.knn import KnnApprox as KnnApprox
 from .learners.knn import KnnClass as KnnClass

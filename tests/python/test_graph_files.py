@@ -407,7 +407,7 @@ def test_tu(write, change):
         assert not X[0].directed
         assert X[2].edge_attrs == {"label_0": [9, 8]}
         assert X[2].vertex_attrs["attr_0"].tolist() == [2.5, 3.5]
-        assert X[2].to_networkx().graph["categorical"] == ["label_0"]
+        assert X[2].to_networkx().graph["categorical"] == '["label_0"]'
 
 
 def test_one_unequal_reverse_makes_a_whole_tu_set_directed(write):
@@ -436,7 +436,7 @@ def test_tu_vertices_may_come_in_any_order(write):
         ("A", "4, 3", "\n4, 4", "A.txt, line 6: .* parallel"),
         ("A", "4, 3", "4", "A.txt, line 5: expected 2 numbers"),
         ("A", "4, 4", "#DIV/0!, 4", "A.txt, line 3: '#DIV/0!' is not a number"),
-        ("graph_indicator", "3\n3", "3\n99999999999", "3 rows, but .* graph 99,999,999,999"),
+        ("graph_indicator", "3\n3", "3\n99999999999", "3 rows, but .* graph 1e.11"),
         ("node_attributes", "2.5", "nan", "attributes.txt, line 3: nan is not a number"),
         ("edge_labels", "9\n", "", "4 rows for 5 edges"),
     ],

@@ -85,6 +85,7 @@ def test_from_rdkit():
         "charge": [0, 0, 0, -1],
         "aromatic": [False] * 4,
         "hydrogens": [3, 0, 0, 0],
+        "isotope": [0] * 4,
     }
     assert acetate.edges == [(0, 1), (1, 2), (1, 3)]
     assert acetate.edge_attrs == {"bond": ["single", "double", "single"]}
@@ -111,7 +112,7 @@ def test_from_pyg_merges_identical_reverse_arcs_and_marks_codes():
     assert (graph.directed, graph.edges) == (False, [(0, 1), (2, 2)])
     assert graph.vertex_attrs == {"label_0": [6, 8, 6], "label_1": [0, 1, 2]}
     assert graph.edge_attrs == {"label_0": [1, 0]}
-    assert graph.to_networkx().graph["categorical"] == ["label_0", "label_1"]
+    assert graph.to_networkx().graph["categorical"] == '["label_0", "label_1"]'
     X = spare.from_pyg([data(arcs, edge_weight=np.array(w)) for w in ([1, 1, 2], [1, 3, 2])])
     assert [(graph.directed, graph.size) for graph in X] == [(True, 3)] * 2
     real = spare.from_pyg(data([], x=np.eye(3)), one_hot=False)
@@ -122,7 +123,7 @@ def test_from_pyg_merges_identical_reverse_arcs_and_marks_codes():
     ("second", "message"),
     [
         (data([(0, 3)]), "Sample 1: edge_index names a vertex outside"),
-        (data([(0, 1), (0, 1)]), "Sample 1, edge 1: .* parallel"),
+        (data([(0, 1), (0, 1)], edge_weight=np.array([1, 2])), "Sample 1, edge 1: .* parallel"),
         (data([], x=np.ones(3)), "Sample 0: x must have 3 rows"),
         ("text", "Sample 1 is not"),
     ],

@@ -48,6 +48,10 @@ SEEDS = {
     "l.csv": "id,time,channel,value,label\n1,2024-01-02,a,1,x\n1,2024-01-01,b,2,x\n",
     "s.tsv": "1\t0.5\t2\n2\t1\tNaN\n1\t3\t4\n",
     "s.ts": "@equalLength false\n" + TS + "1,?,3:4,5,6:Up\n1,2:?:Down\n",
+    "m.smi": "SMILES Name class\nCCO ethanol a\nc1ccccc1 benzene b\n",
+    "m.sdf": "water\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n"
+    "    0.0000    0.0000    0.0000 O   0  0\nM  END\n> <class>\na\n\n$$$$\n",
+    "f.fasta": ">a class=x\nAC\nGT\n>b class=y\nTT\n",
     "w.txt": "one\n2 3\n",
     "z.zip": zipped(TU_FILES),
     "g.dot.gz": gzip.compress(b"graph { a -- b }", mtime=0),

@@ -107,9 +107,24 @@ def test_missing_values_and_padding(read):
 def test_ts_targets_time_stamps_and_no_classes(read):
     assert read("s.ts", "@targetLabel true\n@data\n1,2: 0.5\n") == ([[1, 2]], ["0.5"])
     assert read("s.ts", "@CLASSLABEL False\n@DATA\n1:2\n") == ([[[1, 2]]], None)
+    assert read("s.ts", "@targetlabel false\n@data\n1,2:\n") == ([[1, 2]], None)
     stamped = "@timeStamps true\n" + TS + "(2007-01-01 00:00:00,2),(2007-01-01 01:00:00,3):Up\n"
     with pytest.warns(UserWarning, match="time stamps are ignored"):
         assert read("s.ts", stamped) == ([[2, 3]], ["Up"])
+
+
+def test_fasta(read):
+    text = (
+        "; old comment\r\n>a one class=x\r\nACGT \r\nac-*\r\n\r\n>b [label=y]\r\n>c class=x\r\nMK"
+    )
+    assert read("s.FA", text) == (["ACGTac-*", "", "MK"], ["x", "y", "x"])
+    for text, message in [
+        ("ACGT\n>a\nA", "line 1: expected a line that starts with >"),
+        (">a\nAC>b\nGT", "line 2: '>' is no letter"),
+        (">a class=x\nA\n>b\nC", "line 3: this sequence has no class"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            read("s.fasta", text)
 
 
 def test_lines(read):

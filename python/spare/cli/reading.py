@@ -15,11 +15,12 @@ import spare
 
 lazy from ..data.columns import Numbers
 lazy from ..data.labels import Labels
+lazy from ..io.files import suffix_of
 lazy from ..io.options import Options, TableForm
 lazy from ..io.reading import read_contents
 
 _VALUED = ("format", "class_column", "columns", "categorical", "separator", "decimal", "encoding")
-_SWITCHES = ("header", "directed")
+_SWITCHES = ("header", "directed", "stereo", "positions")
 
 FEWEST_MEASUREMENTS = 30
 """From this many rows on, whole numbers that mostly differ are measurements and not classes."""
@@ -46,6 +47,8 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     add("--separator", type=lambda text: text.replace("\\t", "\t"), metavar="CHARACTER")
     add("--decimal", metavar="MARK", help="the decimal mark, a point or a comma")
     add("--directed", action=either, help="whether an edge list or an adjacency matrix is")
+    add("--stereo", action="store_true", default=None, help="molecules with chirality and E or Z")
+    add("--positions", action="store_true", default=None, help="molecules with their coordinates")
     add("--encoding", help="of text files; by default utf-8")
 
 
@@ -113,7 +116,11 @@ def read_for_model(arguments: argparse.Namespace, model: Any, path: str) -> tupl
     from_frame = list(getattr(first, "feature_names_in_", ()))
     names = from_frame or getattr(model, "column_names_", None)
     form = getattr(schema, "form", "")
-    if form == "text":
+    if form == "molecules":
+        vars(arguments).update(dict.fromkeys(getattr(schema, "names", ()), True))
+        if suffix_of(path) == "txt" or arguments.columns:
+            arguments.format = arguments.format or "smi"
+    elif form == "text":
         arguments.table_form = TableForm(names, kind="strings")
     elif names and form != "series":
         kind = "records" if form == "records" or (from_frame and not schema) else "vectors"

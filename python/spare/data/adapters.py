@@ -1,69 +1,48 @@
-"""Graphs from RDKit and PyTorch Geometric, neither of which is imported here."""
+"""Graphs from RDKit and PyTorch Geometric."""
 
-import functools
 import types
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from .._parameters import flag
 from .arcs import pack_arcs
 from .columns import Column, Where, column_of
 from .graph import GraphSet
 from .labels import Labels
-from .packing import Packer
+from .molecules import molecule_column, pack_molecules
 from .samples import offsets_of, part_of
 
 _VERTEX_KEYS = ("x", "pos", "z", "node_type")
 
 
-def from_rdkit(molecules: Any, positions: bool = False) -> Any:
-    """Convert an RDKit molecule to a `Graph`, or several to a `GraphSet`.
+def from_rdkit(molecules: Any, positions: bool = False, stereo: bool = False) -> Any:
+    """Convert an RDKit molecule or a SMILES to a `Graph`, or several to a `GraphSet`.
 
     Vertices are the atoms, by their indices, with the categorical attributes `symbol`, `charge`,
-    `aromatic` and `hydrogens`. Edges have `bond`: "single", "double", "aromatic" and so on.
+    `aromatic`, `hydrogens` and `isotope` (the mass number, or 0). Edges have `bond`: "single",
+    "double", "aromatic" and so on.
 
     Parameters
     ----------
-    molecules : rdkit.Chem.Mol, or an iterable of them
+    molecules : rdkit.Chem.Mol or str, or an iterable of them
     positions : bool
         Also give each atom the vector `pos`, from the molecule's first conformer.
+    stereo : bool
+        Also give each atom `chirality` ("R", "S" or "none"), and each bond `geometry` ("E", "Z" or
+        "none").
+
+    Examples
+    --------
+    >>> from_rdkit("C[C@H](N)O", stereo=True).vertex_attrs["chirality"]
+    ['none', 'R', 'none', 'none']
     """
-    single = hasattr(molecules, "GetAtoms") or not isinstance(molecules, Iterable)
-    packer = Packer()
-    packer.categorical.update(["symbol", "charge", "aromatic", "hydrogens", "bond"])
-    for i, molecule in enumerate([molecules] if single else molecules):
-        if not hasattr(molecule, "GetAtoms"):
-            hint = "; RDKit gives None for what it cannot parse" * (molecule is None)
-            raise ValueError(f"Sample {i} is not an RDKit molecule: {molecule!r:.60}{hint}")
-        if molecule.NeedsUpdatePropertyCache():
-            molecule = type(molecule)(molecule)
-            molecule.UpdatePropertyCache(strict=False)
-        atoms = [
-            {
-                "symbol": atom.GetSymbol(),
-                "charge": atom.GetFormalCharge(),
-                "aromatic": atom.GetIsAromatic(),
-                "hydrogens": atom.GetTotalNumHs(),
-            }
-            for atom in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
-        ]
-        if positions and atoms:
-            if not molecule.GetNumConformers():
-                raise ValueError(f"Sample {i} has no conformer to take positions from")
-            for atom, point in zip(atoms, molecule.GetConformer().GetPositions(), strict=True):
-                atom["pos"] = point
-        bonds = list(map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())))
-        packer.add(
-            (list(range(len(atoms))), atoms),
-            (
-                [end for bond in bonds for end in (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx())],
-                [{"bond": bond.GetBondType().name.lower()} for bond in bonds],
-            ),
-            False,
-            functools.partial("Sample {}, {} {}".format, i),
-        )
-    graphs = GraphSet._of(packer.finish())
+    single = isinstance(molecules, str) or not isinstance(molecules, Iterable)
+    given = [molecules] if single else molecule_column(molecules)
+    graphs = GraphSet._of(
+        pack_molecules(given, flag("stereo", stereo), flag("positions", positions))
+    )
     return graphs[0] if single else graphs
 
 

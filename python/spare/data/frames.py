@@ -28,6 +28,11 @@ def names_of(X: Any) -> list[str] | None:
     return list(names) if names and all(isinstance(name, str) for name in names) else None
 
 
+def is_smiles_name(name: str) -> bool:
+    """Tell whether a column is called like SMILES, canonical_smiles or IsomericSMILES."""
+    return name.lower().endswith("smiles")
+
+
 def is_numeric(frame: Any) -> bool:
     """Tell whether every column of a Narwhals frame has a type of number."""
     return all(dtype.is_numeric() for dtype in frame.schema.values())

@@ -2,14 +2,15 @@
 
 import functools
 import itertools
+import json
 import numbers
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 lazy import networkx as nx
 
-from .._parameters import flag, whole
+from .._parameters import flag, option, whole
 from .._saved import Fields, Saved
 from .columns import Numbers, column_of
 from .frames import table_of
@@ -17,8 +18,9 @@ from .intake import as_values
 from .labels import Labels
 from .layouts import ADJACENCY
 from .matrices import adjacency_parts, edge_list_parts
+from .molecules import pack_molecules
 from .packing import Packed, pack_arrays, pack_networkx, positions_of
-from .samples import Integers, PackedSet, as_objects, hashable, is_frame, is_networkx
+from .samples import Integers, PackedSet, as_objects, hashable, is_frame, is_molecule, is_networkx
 
 
 class Graph(Saved):
@@ -206,14 +208,28 @@ class Graph(Saved):
         """Each attribute's values: an array if all are numbers, and otherwise a list."""
         return _attrs(self._packed.edge_labels)
 
-    def to_networkx(self) -> Any:
-        """Return a networkx `Graph` or `DiGraph` with the same ids and attributes."""
+    def to_networkx(self, vectors: Literal["list", "text"] = "list") -> Any:
+        """Return a networkx `Graph` or `DiGraph` with the same ids, and attributes of plain types.
+
+        networkx writes lists as GML and JSON. For GraphML and GEXF, which have none, pass
+        `vectors="text"`. The graph's attribute `categorical` names the codes, as a JSON list.
+        """
+        spelled = option("vectors", vectors, {"list": False, "text": True})
+
+        def plain(label: dict[str, Any]) -> dict[str, Any]:
+            for name, value in label.items():
+                if isinstance(value, np.ndarray | tuple):
+                    items = value.tolist() if isinstance(value, np.ndarray) else list(value)
+                    label[name] = str(items) if spelled else items
+            return label
+
         vertex_labels, edge_labels = self._packed.vertex_labels, self._packed.edge_labels
         graph = nx.DiGraph() if self.directed else nx.Graph()
-        graph.add_nodes_from(zip(self.vertices, vertex_labels, strict=True))
-        graph.add_edges_from((*e, label) for e, label in zip(self.edges, edge_labels, strict=True))
+        graph.add_nodes_from(zip(self.vertices, map(plain, vertex_labels), strict=True))
+        edges = zip(self.edges, map(plain, edge_labels), strict=True)
+        graph.add_edges_from((*ends, label) for ends, label in edges)
         if categorical := vertex_labels.categorical | edge_labels.categorical:
-            graph.graph["categorical"] = sorted(categorical)
+            graph.graph["categorical"] = json.dumps(sorted(categorical))
         return graph
 
     def __repr__(self) -> str:
@@ -308,7 +324,7 @@ class GraphSet(PackedSet):
 
     Parameters
     ----------
-    graphs : iterable of Graph or networkx graphs
+    graphs : iterable of Graph, networkx graphs or RDKit molecules
     categorical : sequence of str
         Attributes whose numbers are codes rather than quantities.
     """
@@ -361,9 +377,9 @@ class GraphSet(PackedSet):
         """The file that each graph was read from, or None."""
         return list(self._arrays.sources)
 
-    def to_networkx(self) -> list[Any]:
+    def to_networkx(self, vectors: Literal["list", "text"] = "list") -> list[Any]:
         """Return a networkx graph for each graph."""
-        return [graph.to_networkx() for graph in self]
+        return [graph.to_networkx(vectors) for graph in self]
 
     def __repr__(self) -> str:
         return f"<GraphSet: {len(self)} graphs{_named(self._arrays)}>"
@@ -376,18 +392,23 @@ class GraphSet(PackedSet):
 
 
 def _pack(graphs: list[Any]) -> Packed:
-    """Pack the graphs from each set, and those from networkx, in one go each."""
-    homes: dict[Packed | None, list[int]] = {}
+    """Pack the graphs from each set, those from networkx, and molecules, in one go each."""
+    homes: dict[Packed | str, list[int]] = {}
     for i, graph in enumerate(graphs):
-        if not isinstance(graph, Graph) and not is_networkx(graph):
+        if isinstance(graph, Graph):
+            homes.setdefault(graph._origin[0], []).append(i)
+        elif is_networkx(graph) or is_molecule(graph):
+            homes.setdefault("networkx" if is_networkx(graph) else "RDKit", []).append(i)
+        else:
             matrix = isinstance(graph, list) or len(getattr(graph, "shape", ())) == 2
-            raise ValueError(
-                f"Sample {i} is not a graph: {graph!r:.60}" + f". {ADJACENCY}" * matrix
-            )
-        homes.setdefault(graph._origin[0] if isinstance(graph, Graph) else None, []).append(i)
+            hint = f". {ADJACENCY}" * matrix + ". from_rdkit reads SMILES" * isinstance(graph, str)
+            hint += ". RDKit gives None for what it cannot parse" * (graph is None)
+            raise ValueError(f"Sample {i} is not a graph: {graph!r:.60}{hint}")
     parts = []
-    for home, members in (homes or {None: []}).items():
-        if home is None:
+    for home, members in (homes or {"networkx": []}).items():
+        if home == "RDKit":
+            parts.append(pack_molecules(graphs[i] for i in members))
+        elif isinstance(home, str):
             parts.append(pack_networkx((f"Sample {i}", graphs[i]) for i in members))
         elif len(members) == 1:
             parts.append(graphs[members[0]]._packed)

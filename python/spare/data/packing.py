@@ -1,5 +1,6 @@
 """The flat arrays that hold a set of graphs, and the checks on the way in."""
 
+import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -207,11 +208,20 @@ def _edges_of(graph: Any) -> tuple[list[Any], list[Any]]:
     return ends, rows
 
 
+def declared_names(given: Any) -> list[str]:
+    """Read a graph's attribute `categorical`: a list of names, that list as JSON, or one name."""
+    if isinstance(given, str):
+        try:
+            given = json.loads(given)
+        except ValueError, RecursionError:
+            given = [given]
+    return [name for name in given if isinstance(name, str)] if isinstance(given, list) else []
+
+
 def add_networkx(packer: Packer, graph: Any, name: str, source: str | None = None) -> None:
     """Add one networkx graph to a packer."""
     vertices = dict(graph.nodes(data=True))
-    declared = graph.graph.get("categorical")
-    packer.categorical.update(declared if isinstance(declared, list) else ())
+    packer.categorical.update(declared_names(graph.graph.get("categorical")))
     packer.add(
         (list(vertices), vertices.values()),
         _edges_of(graph),

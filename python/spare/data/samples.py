@@ -127,9 +127,14 @@ def is_masked(values: Any) -> bool:
     return isinstance(values, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ()))
 
 
+def is_molecule(sample: Any) -> bool:
+    """Tell whether this is an RDKit molecule, without importing RDKit."""
+    return hasattr(sample, "GetAtomWithIdx")
+
+
 def is_graph(sample: Any) -> bool:
-    """Tell whether this is one of the two graph types."""
-    return hasattr(sample, "_origin") or is_networkx(sample)
+    """Tell whether this is one of the types that are read as a graph."""
+    return hasattr(sample, "_origin") or is_networkx(sample) or is_molecule(sample)
 
 
 def as_objects(X: Any) -> list[Any]:

@@ -6,10 +6,12 @@ from typing import Any
 from .._saved import Saved
 from .columns import Categories, Numbers
 from .frames import names_of, table_of, with_columns
+from .graph import Graph, GraphSet, as_graphs
 from .intake import as_strings
 from .labels import Labels
 from .layouts import Layout
-from .samples import is_frame
+from .molecules import extras_of, holds_molecules, molecule_column, pack_molecules
+from .samples import as_objects, is_frame, is_molecule
 from .sequences import SequenceSet, read_series
 
 
@@ -20,9 +22,10 @@ class Schema(Saved):
     Attributes
     ----------
     form : str
-        "vectors", "series", "records", "text", "bytes", "words" (lists of longer tokens), or "".
+        "vectors", "series", "records", "molecules", "text", "bytes", "words" (lists of longer
+        tokens), or "".
     names : tuple of str
-        The columns of a table, or the channels of series.
+        The columns of a table, the channels of series, or the options set in `from_rdkit`.
     channels : int or None
     layout : str or None
         Which axis of the arrays was time.
@@ -49,6 +52,8 @@ class Schema(Saved):
             several = len(samples._elements) > len(samples)
             names = tuple(samples.channel_names or ())
             return cls("series", names, samples.channels, samples._layout, several)
+        if isinstance(samples, GraphSet) and holds_molecules(samples._arrays):
+            return cls("molecules", extras_of(samples._arrays))
         if kind == "labels":
             columns = [(n, c) for n, c in samples.columns.items() if isinstance(c, Categories)]
             text, booleans = (
@@ -66,6 +71,8 @@ class Schema(Saved):
         """Return later samples, or a `pair` of them, so that they read as the first ones did."""
         if self.form == "series":
             return self._series(X, pair)
+        if self.form == "molecules":
+            return self._molecules(X)
         if self.form == "records":
             return self._records(table_of(X)) if is_frame(X) or isinstance(X, Labels) else X
         if self.names and names_of(X):
@@ -90,6 +97,25 @@ class Schema(Saved):
         if self.channels not in (series.channels, None):
             raise ValueError(f"Expected {self.channels} channels, not {series.channels}")
         return series
+
+    def _molecules(self, X: Any) -> GraphSet:
+        if not isinstance(X, GraphSet):
+            X = as_objects(molecule_column(X))
+            if any(isinstance(sample, str) or is_molecule(sample) for sample in X):
+                raw = [i for i, sample in enumerate(X) if not isinstance(sample, Graph)]
+                extras = "stereo" in self.names, "positions" in self.names
+                packed = pack_molecules((X[i] for i in raw), *extras, lambda i: f"Sample {raw[i]}")
+                if len(raw) == len(X):
+                    return GraphSet._of(packed)
+                for i, graph in zip(raw, GraphSet._of(packed), strict=True):
+                    X[i] = graph
+        graphs = as_graphs(X)
+        lacking = set(self.names).difference(extras_of(graphs._arrays))
+        if lacking and holds_molecules(graphs._arrays):
+            raise ValueError(
+                f"The fitted molecules were read with {min(lacking)}=True; these need it too"
+            )
+        return graphs
 
     def _records(self, table: Labels) -> Labels:
         columns = dict(table.columns)

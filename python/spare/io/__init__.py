@@ -1,5 +1,6 @@
-"""Reading data files, and saving models."""
+"""Reading and writing data files."""
 
 from .reading import read
+lazy from .writing import write
 
-__all__ = ["read"]
+__all__ = ["read", "write"]

@@ -154,7 +154,9 @@ class _Parser:
             lambda kind, i: file.place(_line_of(_text(file), places[kind][i])),
             file.source,
             "name" if self.text.startswith("/* Created by igraph") else None,
-            self.attributes.get("categorical"),
+            {
+                name: self.attributes.get(name) for name in ["categorical"]
+            },  # DOT's class is a CSS class
         )
         return at + (tokens[at] == ";"), graph
 

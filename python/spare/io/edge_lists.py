@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.arcs import distinct_arcs
+from ..data.arcs import merge_arcs
 from ..data.columns import Numbers
 from ..data.graph import Graph, GraphSet
 from ..data.labels import Labels
@@ -99,7 +99,7 @@ def _graphs(
         return file.place(lines[rows[row]])
 
     labels = labels._take(rows)
-    kept = distinct_arcs(arcs, labels, where, f"; {_AS_TABLE}")
+    kept, _ = merge_arcs(arcs, labels, True, where, f"; {_AS_TABLE}")
     if len(kept) < len(arcs):
         row = int(np.setdiff1d(np.arange(len(arcs)), kept)[0])
         count = f"{len(arcs) - len(kept):,} rows repeat an earlier one"

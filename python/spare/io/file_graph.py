@@ -8,7 +8,7 @@ from typing import Any
 
 from ..data.columns import Categories, column_of
 from ..data.labels import Labels
-from ..data.packing import Locate, Packed, Packer
+from ..data.packing import Locate, Packed, Packer, declared_names
 from .numbers import is_missing, number_in
 
 type Label = Mapping[str, Any]
@@ -28,8 +28,14 @@ class FileGraph:
     source: str
     names: str | None = None
     """The vertex attribute in which the tool that wrote the file keeps the vertices' names."""
-    categorical: Any = None
-    """The file's list of the attributes whose numbers are codes, or that list as JSON."""
+    own: Any = None
+    """The attributes of the graph as a whole, of which `categorical` and `class` are used."""
+
+    @property
+    def stated_class(self) -> str | None:
+        """The class that the graph itself gives."""
+        given = self.own.get("class") if self.own else None
+        return str(given).strip() or None if isinstance(given, str | int | float) else None
 
     def set_directions(self, arcs: Sequence[bool]) -> None:
         """Say which edges are directed. If only some are, each of the others becomes two arcs."""
@@ -83,15 +89,6 @@ def _renamed(graph: FileGraph, attribute: str) -> FileGraph:
     )
 
 
-def _declared(given: Any) -> list[str]:
-    if isinstance(given, str):
-        try:
-            given = json.loads(given)
-        except ValueError, RecursionError:
-            given = [given]
-    return [name for name in given if isinstance(name, str)] if isinstance(given, list) else []
-
-
 def _settle_text(labels: Labels, path: str) -> None:
     """In a format with types, text stays text, except for what the format cannot say otherwise.
 
@@ -127,13 +124,13 @@ def pack_file_graphs(graphs: Sequence[FileGraph], typed: bool) -> Packed:
     for graph in graphs:
         if graph.names and graph.names not in labelled:
             graph = _renamed(graph, graph.names)
-        if graph.categorical is not None:
-            packer.categorical.update(_declared(graph.categorical))
+        if graph.own:
+            packer.categorical.update(declared_names(graph.own.get("categorical")))
         vertices, edges = (graph.ids, graph.vertex_labels), (graph.ends, graph.edge_labels)
         packer.add(vertices, edges, graph.directed, graph.locate, graph.source)
     packed = packer.finish()
-    for labels in packed.vertex_labels, packed.edge_labels:
-        labels.columns.pop("id", None)  # igraph and networkx copy GraphML's ids there
-        if typed:
-            _settle_text(labels, graphs[0].source)
+    packed.edge_labels.columns.pop("id", None)  # an edge's name
+    if typed:
+        _settle_text(packed.vertex_labels, graphs[0].source)
+        _settle_text(packed.edge_labels, graphs[0].source)
     return packed

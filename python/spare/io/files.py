@@ -173,6 +173,11 @@ class File:
         return suffix_of(self.path)
 
     @property
+    def printable(self) -> str:
+        """The path as valid Unicode, whatever bytes its name has."""
+        return self.path.encode(errors="backslashreplace").decode()
+
+    @property
     def source(self) -> str:
         """The resolved path, once the file has been read."""
         return self.disk.resolve(self.path)

@@ -52,7 +52,7 @@ def read_gml(file: File) -> list[FileGraph]:
             lambda kind, position: f"{file.path}, {kind} {position}",
             file.source,
             "name" if re.match(r'\s*Creator\s+"igraph', text) else "label",
-            graph.graph.get("categorical"),
+            graph.graph,
         )
     except (nx.NetworkXError, *_MALFORMED) as error:
         cause, line = str(error).partition("\n")[0], None

@@ -18,6 +18,7 @@ from .node_link import read_node_link
 from .options import Contents, Options
 from .xml_files import parse_xml, tag_of
 lazy from .edge_lists import is_edge_list, read_edge_file, weigh_alike
+lazy from .molecule_files import read_sdf, read_smi
 
 _READERS: dict[str, Callable[[File], Iterable[FileGraph]]] = {
     "gxl": read_gxl,
@@ -29,12 +30,17 @@ _READERS: dict[str, Callable[[File], Iterable[FileGraph]]] = {
 _TYPED = ("graphml", "gml", "json")
 """The formats that tell the text "007" from the number 7."""
 
-GRAPH_FORMATS = {name: name for name in (*_READERS, "xml", "edges")} | {
+GRAPH_FORMATS = {name: name for name in (*_READERS, "xml", "edges", "sdf", "smi")} | {
     "gv": "dot",
     "edgelist": "edges",
     "ncol": "edges",
+    "sd": "sdf",
+    "mol": "sdf",
+    "smiles": "smi",
 }
 """The format of each extension."""
+WITH_COLUMNS = ("edges", "sdf", "smi")
+"""The formats that take the options of tables."""
 
 _ALSO_OTHER_DATA = ("json", "xml")
 _UNSUPPORTED = ("gexf", "net", "pajek", "lgl", "g6", "s6", "gw", "adjlist", "graphmlz", "mol2")
@@ -64,11 +70,19 @@ def _format_of(file: File, options: Options) -> str:
     return format
 
 
+def read_packed(file: File, format: str, options: Options) -> Contents:
+    """Read a file whose reader packs its own graphs."""
+    if format == "edges":
+        return read_edge_file(file, options)
+    return (read_sdf if format == "sdf" else read_smi)(file, options)
+
+
 def read_entries(
     entries: Sequence[Entry], options: Options, listed_in: File | None = None
 ) -> Contents:
     """Read the graphs of some files; the classes are None unless all have one."""
     classes: list[str | None] = []
+    ids = None
     # Graphs of one kind are packed together, since all their values decide an attribute's type.
     groups: dict[bool, tuple[list[int], list[FileGraph]]] = {False: ([], []), True: ([], [])}
     parts: list[tuple[Sequence[int], Packed]] = []
@@ -79,10 +93,11 @@ def read_entries(
             if format in _READERS:
                 positions, graphs = groups[format in _TYPED]
                 graphs += _READERS[format](file)
-                classes += [given] * (len(graphs) - len(positions))
+                classes += [given or graph.stated_class for graph in graphs[len(positions) :]]
                 positions += range(start, len(classes))
             else:
-                found = read_edge_file(file, options)
+                found = read_packed(file, format, options)
+                ids = found.ids if len(entries) == 1 else None
                 classes += [given] * len(found.X) if found.y is None else found.y.tolist()
                 parts.append((range(start, len(classes)), found.X._arrays))
         except FileNotFoundError, NotADirectoryError:
@@ -97,7 +112,7 @@ def read_entries(
         order = np.argsort(np.concatenate([at for at, _ in parts]))
         packed = Packed.join([part for _, part in parts]).take(order)
     y = None if None in classes else class_array(classes, (listed_in or entries[0][0]).path)
-    return Contents(GraphSet._of(packed), y)
+    return Contents(GraphSet._of(packed), y, ids=ids)
 
 
 def read_list(file: File, options: Options) -> Contents:

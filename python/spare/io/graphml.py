@@ -91,6 +91,8 @@ class _Reader:
             if key is None:
                 raise self.error(child, f"no <key> declares {child.get('key')!r}")
             label |= _drawing(child) if len(child) else {key.name: key.value(child.text or "")}
+        if "v_id" in self.keys:  # igraph's copy of the ids in the file that it read
+            label.pop("id", None)
         return label
 
     def attribute(self, element: Element, name: str) -> str:
@@ -128,7 +130,7 @@ class _Reader:
             functools.partial(place_in_graph, self.file, number),
             self.file.source,
             "name" if "v_name" in self.keys else None,  # as igraph writes it
-            own.get("categorical"),
+            own,
         )
         if edges:
             graph.set_directions([self.is_arc(edge, graph.directed) for edge in edges])

@@ -35,7 +35,7 @@ def _graph(element: Element, file: File, number: int) -> FileGraph:
     ids: list[str] = []
     ends: list[str] = []
     edge_labels: list[dict[str, Any]] = []
-    vertex_labels, marked, categorical = [], {}, None
+    vertex_labels, marked, own = [], {}, {}
     for child in element:
         tag = child.tag
         if tag != "edge" and tag != "node":
@@ -54,8 +54,8 @@ def _graph(element: Element, file: File, number: int) -> FileGraph:
                 raise _Fault(child, "hyperedges (<rel>) are not supported")
             elif tag not in ("attr", "type"):
                 raise _Fault(child, f"a graph holds <node> and <edge>, not <{tag}>")
-            elif child.get("name") == "categorical":
-                categorical = "".join(child.itertext())
+            elif tag == "attr":
+                own[child.get("name")] = "".join(child.itertext())
         except KeyError as name:
             raise _Fault(child, f"<{tag}> lacks {name}") from None
     mode = element.get("edgemode", "directed").strip().lower()
@@ -64,7 +64,7 @@ def _graph(element: Element, file: File, number: int) -> FileGraph:
         raise _Fault(element, f"edgemode {mode!r} is not [default]directed or [default]undirected")
     locate = functools.partial(place_in_graph, file, number)
     graph = FileGraph(
-        ids, vertex_labels, ends, edge_labels, directed, locate, file.source, None, categorical
+        ids, vertex_labels, ends, edge_labels, directed, locate, file.source, None, own
     )
     if marked:
         arcs = [directed] * len(edge_labels)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ..data.frames import is_smiles_name
 from .numbers import is_missing, is_number, number_in
 from .rows import PROBED_ROWS, Delimited, Row
 
@@ -13,7 +14,7 @@ CLASS_NAMES = ("class", "label", "target")
 """The headers that mark the column of classes."""
 TRUTH = {"true": True, "false": False}
 
-_USUAL_NAMES = (*CLASS_NAMES, "id", "name", "text", "smiles", "source", "src", "from")
+_USUAL_NAMES = (*CLASS_NAMES, "id", "name", "text", "source", "src", "from")
 
 
 @dataclass
@@ -45,7 +46,11 @@ def _recurs(row: Row, columns: Iterable[int], below: Sequence[Row]) -> bool:
 
 
 def _has_name(row: Row, below: Sequence[Row], known: set[str]) -> bool:
-    named = [j for j, cell in enumerate(row.cells) if cell.strip().lower() in known]
+    named = [
+        j
+        for j, cell in enumerate(row.cells)
+        if (name := cell.strip().lower()) in known or is_smiles_name(name)
+    ]
     # Beside numbers, a word like "target" that comes again below is a class and no name.
     return bool(named) and not (any(map(is_number, row.cells)) and _recurs(row, named, below))
 

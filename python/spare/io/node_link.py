@@ -55,5 +55,5 @@ def _graph(graph: Any, name: str, source: str) -> FileGraph:
         lambda kind, position: f"{name}, {kind} {position}",
         source,
         "name" if named else None,
-        graph["graph"].get("categorical") if isinstance(graph.get("graph"), dict) else None,
+        graph["graph"] if isinstance(graph.get("graph"), dict) else None,
     )

@@ -71,6 +71,11 @@ def numbers_in(cells: Sequence[str], fault: Fault, decimal: str = ".") -> Floats
     return values
 
 
+def number_text(value: float) -> str:
+    """Return the shortest text that reads back as this number."""
+    return repr(value).removesuffix(".0")
+
+
 def plain_rows(lines: Sequence[str], delimiter: str | None, dtype: type = float) -> Floats | None:
     """Read lines of equally many plain numbers at NumPy's speed; None if they are anything else."""
     if not any(map(str.strip, lines)):

@@ -6,14 +6,16 @@ from typing import Any
 
 from .._parameters import option
 from .cells import Cells
+from .fasta import read_fasta
 from .files import Disk, File, Zip, natural_key, open_zip, suffix_of
 from .options import Contents, Options
-from .roles import end_columns, is_long, key_columns
+from .roles import end_columns, is_long, key_columns, smiles_column
 from .series import read_ts, read_ucr
 from .tables import read_lines, read_table
-lazy from .edge_lists import may_be_adjacency, read_adjacency, read_edge_file, read_edges
+lazy from .edge_lists import may_be_adjacency, read_adjacency, read_edges
 lazy from .graph_files import (
     GRAPH_FORMATS,
+    WITH_COLUMNS,
     class_in_name,
     graph_names,
     is_list,
@@ -22,16 +24,18 @@ lazy from .graph_files import (
     read_list,
 )
 lazy from .long_series import read_long
+lazy from .molecule_files import read_smiles_table
 lazy from .tu import read_tu, tu_set_of, tu_sets
 
 # The readers of graphs take longer to import than a table to read, so they are imported on use.
 
 _TABLE_SUFFIXES = ("tsv", "tab", "csv", "data")
+_FASTA_SUFFIXES = ("fasta", "fa", "fas", "fna", "faa", "ffn")
 _TABLE_FORMATS = ("csv", "ucr", "long", "adjacency")
 
 
 def _formats() -> tuple[str, ...]:
-    return (*GRAPH_FORMATS, "cxl", "tu", "ts", *_TABLE_FORMATS, "lines")
+    return (*GRAPH_FORMATS, "cxl", "tu", "ts", *_TABLE_FORMATS, "lines", "fasta")
 
 
 def read(
@@ -45,6 +49,8 @@ def read(
     separator: str | None = None,
     decimal: str | None = None,
     directed: bool | None = None,
+    stereo: bool = False,
+    positions: bool = False,
     encoding: str = "utf-8",
     return_columns: bool = False,
 ) -> tuple[Any, ...]:
@@ -54,11 +60,13 @@ def read(
     ----------
     path : path
         Graphs: GXL, a CXL list, DOT, GraphML, GML, node-link JSON, an edge list, a folder of
-        those, or a TU set. Series: .ts, UCR's .tsv, or a table with id and time. Vectors and
-        records: CSV. Strings: .txt, one a line. Any file may be gzipped.
+        those, or a TU set. Molecules: .sdf, .mol, .smi, or a table with a column called SMILES.
+        Series: .ts, UCR's .tsv, or a table with id and time. Vectors and records: CSV. Strings:
+        .txt, one a line, or FASTA. Any file may be gzipped.
     format : str, optional
-        "gxl", "cxl", "dot", "graphml", "gml", "json", "edges", "adjacency", "tu", "ts", "ucr",
-        "long", "csv" (a sample a row) or "lines". By default the extension and the header say.
+        "gxl", "cxl", "dot", "graphml", "gml", "json", "edges", "adjacency", "tu", "sdf", "smi",
+        "ts", "ucr", "long", "csv" (a sample a row), "lines" or "fasta". By default the extension
+        and the header say.
     class_column : str or int, optional
         A table's column of classes. By default, the one called class, label or target.
     columns : sequence of str or int, optional
@@ -71,6 +79,8 @@ def read(
         A table's separator and decimal mark, if the file leaves them in doubt.
     directed : bool, optional
         Of an edge list or an adjacency matrix. By default, true only if it cannot be undirected.
+    stereo, positions : bool
+        For molecules, as in `from_rdkit`.
     encoding : str
         Of a text file. An XML file declares its own.
     return_columns : bool
@@ -97,6 +107,8 @@ def read(
         separator=separator,
         decimal=decimal,
         directed=directed,
+        stereo=stereo,
+        positions=positions,
         encoding=encoding,
     )
     found = read_contents(path, options)
@@ -131,12 +143,17 @@ def _read_folder(folder: str, disk: Disk, options: Options) -> Contents:
     if sets:
         options.require_no_table_options(folder)
         return Contents(*read_tu(*sets.values()))
-    files = [name for name in names if suffix_of(name) in (*_TABLE_SUFFIXES, "ts", "txt")]
+    files = [
+        name
+        for name in names
+        if suffix_of(name) in (*_TABLE_SUFFIXES, *_FASTA_SUFFIXES, "ts", "txt")
+    ]
     files = [name for name in files if not os.path.basename(name).lower().startswith("readme")]
     if format is None or format in (*GRAPH_FORMATS, "cxl"):
         found = graph_names(folder, disk, names)
         if (format or found) and (len(files) != 1 or found != files):
-            if format != "edges" and set(found).isdisjoint(files):
+            formats = {GRAPH_FORMATS.get(format or suffix_of(name), "edges") for name in found}
+            if formats.isdisjoint(WITH_COLUMNS):
                 options.require_no_table_options(folder)
             return read_graph_folder(folder, disk, names, found, options)
     if len(files) == 1 and format != "tu":
@@ -151,10 +168,12 @@ def _read_file(file: File, options: Options) -> Contents:
     format = options.format or file.suffix
     if format in (*_TABLE_SUFFIXES, *_TABLE_FORMATS):
         return _read_delimited(file, format, options)
-    if format not in ("txt", "lines", "ts") and format not in _formats():
+    if format not in ("txt", "lines", "ts", *_FASTA_SUFFIXES) and format not in _formats():
         raise file.error(None, f"unknown kind of file; pass format= one of {', '.join(_formats())}")
-    if format in ("edges", "edgelist", "ncol"):
-        return read_edge_file(file, options)
+    if format in ("smi", "smiles") and file.suffix in _TABLE_SUFFIXES:
+        return read_smiles_table(Cells(file, options), options)
+    if format not in ("txt", "lines", "ts") and GRAPH_FORMATS.get(format) in WITH_COLUMNS:
+        return read_entries([(file, class_in_name(file.path))], options)
     options.require_no_table_options(file.path)
     if format in ("tu", "txt") and not isinstance(file.disk, Zip) and (parts := tu_set_of(file)):
         return Contents(*read_tu(parts))
@@ -162,6 +181,8 @@ def _read_file(file: File, options: Options) -> Contents:
         raise file.error(None, "not a file of a TU set")
     if format in ("lines", "txt"):
         return read_lines(file, certain=format == "lines")
+    if format in _FASTA_SUFFIXES:
+        return read_fasta(file)
     if format == "ts":
         return Contents(*read_ts(file))
     if format == "cxl" or (format == "xml" and is_list(file)):
@@ -189,6 +210,12 @@ def _read_delimited(file: File, format: str, options: Options) -> Contents:
     asked = {
         cells.position(c) for c in (options.class_column, *(options.columns or ())) if c is not None
     }
+    if (
+        (smiles := smiles_column(cells)) is not None
+        and options.columns is None
+        and smiles not in asked
+    ):
+        return read_smiles_table(cells, options)
     if (ends := end_columns(cells)) and asked.isdisjoint(ends):
         return read_edges(cells, options)
     if (keys := key_columns(cells)) and asked.isdisjoint(keys) and is_long(cells, keys):

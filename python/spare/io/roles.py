@@ -2,6 +2,7 @@
 
 import re
 
+from ..data.frames import is_smiles_name
 from .cells import Cells
 
 END_NAMES = ("source", "target"), ("src", "dst"), ("from", "to"), ("node1", "node2")
@@ -38,6 +39,12 @@ def end_columns(cells: Cells) -> tuple[int, int] | None:
         if len(tails) == len(heads) == 1:
             return tails[0], heads[0]
     return None
+
+
+def smiles_column(cells: Cells) -> int | None:
+    """Return the column called SMILES, or else the first whose name ends so."""
+    found = [j for j, name in enumerate(cells.header or ()) if is_smiles_name(name)]
+    return next(iter(cells.find(["smiles"]) or found), None)
 
 
 def key_columns(cells: Cells) -> tuple[int, int] | None:

@@ -13,6 +13,9 @@ from .numbers import is_comment, is_number
 PROBED_ROWS = 100
 """How many rows at the top of a file settle its separator and its header."""
 
+ESCAPED = re.compile(r"'+\s*[-+=@]")
+"""Text behind the apostrophe that keeps a spreadsheet from taking it for a formula."""
+
 
 class Row(NamedTuple):
     """A row that holds something."""
@@ -84,11 +87,13 @@ class Delimited:
         lines = self.lines[first_line - 1 :]
         ended = (f"{line.strip() if self.separator == ' ' else line}\n" for line in lines)
         reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True)
-        at = 0
+        at, escaped = 0, any("\"'" in line for line in lines)
         try:
             for cells in reader:
                 if any(map(str.strip, cells)) or lines[at] == '""':
                     marked = "#" in cells[0] and is_comment(lines[at].lstrip(), "#")
+                    if escaped:
+                        cells = [cell[1:] if ESCAPED.match(cell) else cell for cell in cells]
                     yield Row(first_line + at, cells, marked)
                 at = reader.line_num
         except csv.Error as error:

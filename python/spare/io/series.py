@@ -1,5 +1,6 @@
 """Time series in the formats of the UCR and UEA archives."""
 
+import contextlib
 import re
 import warnings
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _core
 from ..data.samples import Floats, offsets_of, part_of
 from ..data.sequences import SequenceSet
 from .cells import Cells
@@ -32,39 +34,33 @@ def _without_padding(steps: Floats, lengths: Any, file: File, lines: Sequence[in
     return SequenceSet._of(steps[:, 0] if steps.shape[1] == 1 else steps, offsets)
 
 
-def _ucr_classes(cells: Cells, column: list[str]) -> Any:
-    for given in dict.fromkeys(column):
-        if (number_in(given, ".") or number_in(given, ",") or 0) % 1 > 0:
-            cause = f"{given!r} is no class; for a table without one first, pass format='csv'"
-            raise cells.file.error(cells.lines[column.index(given)], cause)
-    return classes_in(cells, column)
+def _respelled(cells: Cells, decimal: str | None) -> str:
+    """Return the rows on their own lines as the C++ reader takes them, with 0 for each class."""
+    rows = [(row.line, row.cells[1 : row.filled]) for row in cells.rows]
+    mark = decimal or cells.decimal_mark(((line, cell) for cell in row) for line, row in rows)
+    lines = [""] * rows[-1][0]
+    for line, row in rows:
+        values = numbers_in(row, lambda _, cause, at=line: cells.file.error(at, cause), mark)  # type: ignore[misc]
+        lines[line - 1] = "\t".join(["0", *map(repr, values.tolist())])
+    return "\n".join(lines)
 
 
 def read_ucr(cells: Cells, decimal: str | None) -> tuple[SequenceSet, Any]:
     """Read rows of a class and then a series."""
-    file = cells.file
-    if decimal != ",":
-        cells.read_plain([0])
-    if 0 < len(cells.plain) == cells.width - 1:
-        matrix = np.column_stack([cells.plain[j] for j in range(1, cells.width)])
-        y, lengths = _ucr_classes(cells, cells.column(0)), [cells.width - 1] * len(matrix)
-        return _without_padding(matrix.reshape(-1, 1), lengths, file, cells.lines), y
-    lines, rows = cells.lines, [row.cells[1 : row.filled] for row in cells.rows]
-    if [] in rows:
-        raise file.error(lines[rows.index([])], "expected a class and then a series")
-    y = _ucr_classes(cells, [row.cells[0] for row in cells.rows])
-    lengths = list(map(len, rows))
-    if len(rows) > 2 and len(set(lengths[:-1])) == 1 and lengths[-1] < lengths[0]:
-        cause = f"{lengths[-1]} values, but all other series have {lengths[0]}; if the file is not"
-        raise file.error(lines[-1], cause + " cut short, pad the series with NaN")
-    flat = [cell for row in rows for cell in row]
-    offsets = offsets_of(lengths)
-    values = numbers_in(
-        flat,
-        lambda i, cause: file.error(lines[part_of(offsets, i)[0]], cause),
-        decimal or cells.decimal_mark([zip(np.repeat(lines, lengths), flat, strict=True)]),
-    )
-    return _without_padding(values[:, None], lengths, file, lines), y
+    file, separator, first = cells.file, cells.text.separator, cells.head[0].line
+    text, found = "\n" * (first - 1) + "\n".join(cells.text.lines[first - 1 :]), None
+    if decimal != "," and separator in "\t, " and not any(mark in text for mark in '"#%'):
+        with contextlib.suppress(ValueError):  # a fault, or numbers as some country writes them
+            *found, classes, lines = _core.parse_ucr(file.printable, text, separator)
+            cells.lines = lines.tolist()
+    if found is None:
+        classes = [row.cells[0] for row in cells.rows]
+        for given in dict.fromkeys(classes):
+            if (number_in(given, ".") or number_in(given, ",") or 0) % 1 > 0:
+                cause = f"{given!r} is no class; for a table without one first, pass format='csv'"
+                raise file.error(cells.lines[classes.index(given)], cause)
+        found = _core.parse_ucr(file.printable, _respelled(cells, decimal), "\t")[:2]
+    return SequenceSet._of(*found), classes_in(cells, classes)
 
 
 class _Header:
@@ -155,6 +151,8 @@ def read_ts(file: File) -> tuple[SequenceSet, Any]:
     y = None
     if header.flag("classlabel") or header.flag("targetlabel"):
         y = _classes(header, lines, [row.pop().strip() for row in fields])
+    elif all(len(row) > 1 and not row[-1] for row in fields):  # as aeon writes them
+        fields = [row[:-1] for row in fields]
     width = len(fields[0])
     for line, row in zip(lines, fields, strict=True):
         if len(row) != width or not row:

@@ -1,21 +1,26 @@
 """The text format of the TU Dortmund collection."""
 
+import json
 import os
 import re
 from typing import Any
 
 import numpy as np
 
-from ..data.arcs import pack_arcs
-from ..data.columns import Column, Numbers
+from .. import _core
+from ..data.columns import Column, Numbers, column_of
 from ..data.graph import GraphSet
 from ..data.labels import Labels
-from ..data.samples import Integers
+from ..data.packing import pack_arrays
+from ..data.samples import Floats
 from .files import Disk, File, class_array
-from .numbers import is_comment, numbers_in, plain_rows
+
+MOST_NOTED_GRAPHS = 10_000_000
 
 _PART = re.compile(
-    r"(.*)_(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes))\.txt(?:\.gz)?", re.I
+    r"(.*)_(?:(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes))\.txt|(names)\.json)"
+    r"(?:\.gz)?",
+    re.I,
 )
 
 
@@ -25,8 +30,8 @@ def tu_sets(folder: str, disk: Disk, names: list[str]) -> dict[str, dict[str, Fi
     for name in names:
         if match := _PART.fullmatch(name):
             file = File(os.path.join(folder, name), disk)
-            sets.setdefault(match[1].lower(), {})[match[2].lower()] = file
-    return {name: parts for name, parts in sets.items() if parts.keys() != {"a"}}
+            sets.setdefault(match[1].lower(), {})[(match[2] or match[3]).lower()] = file
+    return {name: parts for name, parts in sets.items() if parts.keys() - {"a", "names"}}
 
 
 def tu_set_of(file: File) -> dict[str, File] | None:
@@ -38,93 +43,69 @@ def tu_set_of(file: File) -> dict[str, File] | None:
     return tu_sets(folder, file.disk, os.listdir(folder or ".")).get(match[1].lower())
 
 
-def _filled_lines(file: File) -> list[tuple[int, str]]:
-    lines = enumerate(map(str.strip, file.text().split("\n")), 1)
-    return [(number, line) for number, line in lines if not is_comment(line) and line.strip(",; ")]
+def _numbered_columns(count: int, labels: Floats, attributes: Floats) -> Labels:
+    columns: dict[str, Column] = {
+        f"{prefix}_{j}": Numbers(column[:, None], True)
+        for prefix, rows in (("label", labels), ("attr", attributes))
+        for j, column in enumerate(rows.T.copy())
+    }
+    return Labels(count, columns, frozenset(name for name in columns if name.startswith("label")))
 
 
-def _cells(line: str) -> list[str]:
-    separator = next((mark for mark in ";\t," if mark in line), None)
-    return [cell.strip('", ') for cell in line.rstrip(",;").split(separator)]
-
-
-def _error(file: File, row: int, cause: str) -> ValueError:
-    return file.error(_filled_lines(file)[row][0], cause)
-
-
-def _matrix(file: File, whole: bool, width: int | None = None) -> Any:
-    text, dtype = file.text(), np.int64 if whole else float
-    if "," in text:
-        rows = plain_rows(text.split("\n"), ",", dtype)
-    elif (rows := plain_rows([text.strip().replace("\n", ",")], ",", dtype)) is not None:
-        rows = rows.T  # one column reads far faster as one line
-    if rows is None:
-        cells = [_cells(line) for _, line in _filled_lines(file)]
-        count = width or (len(cells[0]) if cells else 1)
-        for i, row in enumerate(cells):
-            if len(row) != count:
-                raise _error(file, i, f"expected {count} numbers, not {len(row)}")
-        flat = [cell for row in cells for cell in row]
-        rows = numbers_in(flat, lambda i, cause: _error(file, i // count, cause)).reshape(-1, count)
-    if width not in (None, rows.shape[1]):
-        raise _error(file, 0, f"expected {width} numbers, not {rows.shape[1]}")
-    if rows.dtype.kind == "f":
-        bad = (rows != np.trunc(rows)) | (np.abs(rows) > 2**53) if whole else np.isnan(rows)
-        if bad.any():
-            i, j = np.argwhere(bad)[0]
-            raise _error(file, i, f"{rows[i, j]} is not a {'whole ' * whole}number")
-    return rows.astype(np.int64, copy=False) if whole else rows
-
-
-def _positions(file: File, rows: Integers, count: int, what: str) -> Integers:
-    if rows.size and (rows.min() < 1 or rows.max() > count):
-        i, j = np.argwhere((rows < 1) | (rows > count))[0]
-        raise _error(file, i, f"there is no {what} {rows[i, j]}; they count from 1 to {count}")
-    return rows - 1
-
-
-def _labels(parts: dict[str, File], side: str, count: int) -> Labels:
+def _named_columns(count: int, labels: Floats, attributes: Floats, legend: Any) -> Labels:
+    """Give the columns the names and values that `spare.write` has noted."""
+    left = {"labels": labels, "attributes": attributes}
     columns: dict[str, Column] = {}
-    for role, prefix in ("labels", "label"), ("attributes", "attr"):
-        if file := parts.get(f"{side}_{role}"):
-            rows = _matrix(file, whole=False)
-            if len(rows) != count:
-                raise file.error(None, f"{len(rows):,} rows for {count:,} {side}s")
-            for j, column in enumerate(rows.T.copy()):
-                columns[f"{prefix}_{j}"] = Numbers(column[:, None], True)
-    return Labels(count, columns, frozenset(n for n in columns if n.startswith("label")))
+    for entry in legend:
+        name, width = str(entry["name"]), entry.get("width")
+        rows, left[entry["role"]] = np.hsplit(left[entry["role"]], [width or 1])
+        if rows.shape != (count, width or 1):
+            raise IndexError(name)
+        if "values" in entry:
+            value_of = dict(enumerate(entry["values"]))
+            columns[name] = column_of(name, [value_of[c] for c in rows[:, 0].tolist()], str)
+        else:
+            columns[name] = Numbers(rows.copy(), width is None)
+    if any(rows.size for rows in left.values()):
+        raise IndexError("more columns")
+    return Labels(count, columns, frozenset(e["name"] for e in legend if e["categorical"]))
+
+
+def _legend(file: File) -> dict[str, Any] | None:
+    """Return what `spare.write` has noted; another tool's file of that name is none of ours."""
+    text = file.text()
+    if not re.match(r'\s*\{\s*"graphs"', text):
+        return None
+    try:
+        legend = json.loads(text)
+        if type(legend["graphs"]) is not int or not 0 < legend["graphs"] <= MOST_NOTED_GRAPHS:
+            raise ValueError("the number of graphs")
+    except (ValueError, RecursionError) as error:
+        raise file.error(None, f"damaged ({error}); delete it to read the numbers alone") from None
+    return legend
 
 
 def read_tu(parts: dict[str, File]) -> tuple[GraphSet, Any]:
     """Read one set, given its files by their roles."""
-    for role, name in ("a", "A"), ("graph_indicator", "graph_indicator"):
-        if role not in parts:
-            raise next(iter(parts.values())).error(None, f"its TU set has no file *_{name}.txt")
-    indicator, arcs_file = parts["graph_indicator"], parts["a"]
-    numbers = _matrix(indicator, whole=True, width=1)
-    if not len(numbers):
-        raise indicator.error(None, "lists no vertices")
-    y, count = None, min(len(numbers), int(numbers.max()))
-    if targets := parts.get("graph_labels") or parts.get("graph_attributes"):
-        y = [line for _, line in _filled_lines(targets)]
-        if len(y) != numbers.max():
-            cause = f"{len(y):,} rows, but {indicator.path} ends at graph {numbers.max():,}"
-            raise targets.error(None, cause)
-        count, y = len(y), class_array(y, targets.path)
-    graph_of = _positions(indicator, numbers, count, "graph")[:, 0]
-    arcs = _positions(arcs_file, _matrix(arcs_file, whole=True, width=2), len(graph_of), "vertex")
-    if (across := graph_of[arcs[:, 0]] != graph_of[arcs[:, 1]]).any():
-        raise _error(arcs_file, int(np.argmax(across)), "the edge joins vertices of two graphs")
-    vertex_labels = _labels(parts, "node", len(graph_of))
-    if (np.diff(graph_of) < 0).any():
-        order = np.argsort(graph_of, kind="stable")
-        vertex_labels, arcs = vertex_labels._take(order), np.argsort(order)[arcs]
-    packed = pack_arcs(
-        np.bincount(graph_of, minlength=count),
-        arcs,
-        vertex_labels,
-        _labels(parts, "edge", len(arcs)),
-        lambda arc: arcs_file.place(_filled_lines(arcs_file)[arc][0]),
-    )
-    packed.sources = [arcs_file.source] * count
-    return GraphSet._of(packed), y
+    legend = _legend(parts["names"]) if "names" in parts else None
+    texts = {role: (file.printable, file.text()) for role, file in parts.items() if role != "names"}
+    known = (legend["graphs"], bool(legend.get("directed"))) if legend else (0, False)
+    orders, sizes, ends, directed, classes, *rows = _core.parse_tu(texts, *known)
+    sides = (int(orders.sum()), *rows[:2]), (len(ends) // 2, *rows[2:])
+    if legend is None:
+        labels = [_numbered_columns(*side) for side in sides]
+    else:
+        try:
+            labels = [
+                _named_columns(*sides[0], legend["node"]),
+                _named_columns(*sides[1], legend["edge"]),
+            ]
+            if "classes" in legend:
+                name_of = {str(code): str(name) for code, name in enumerate(legend["classes"])}
+                classes = [name_of[code] for code in classes]
+        except LookupError, TypeError, ValueError, AttributeError:
+            cause = "does not describe this set; delete it to read the numbers alone"
+            raise parts["names"].error(None, cause) from None
+    packed = pack_arrays(orders, sizes, ends, directed, *labels)
+    packed.sources = [parts["a"].source] * len(orders)
+    return GraphSet._of(packed), class_array(classes, parts["a"].path) if classes else None

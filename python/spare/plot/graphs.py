@@ -1,136 +1,129 @@
 """Pictures of graphs, and of the edits between two."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import LineCollection
+from matplotlib.colors import is_color_like
 from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
 from matplotlib.patches import FancyArrowPatch
-from matplotlib.path import Path
-lazy import networkx as nx
 
+from ..data.adapters import from_rdkit
+from ..data.columns import Numbers
 from ..data.edit_path import EditPath
 from ..data.graph import Graph, as_graphs
-from ..data.samples import Floats
-from .canvas import axes_or_new, plain
+from ..data.samples import Floats, as_floats, is_molecule
+from .canvas import axes_or_new
+from .colors import category_colors, number_colors
+from .layouts import bond_orders, coordinates, flattened, free_layout, layout
+from .strokes import DOT, INK, draw, edge_length, figure_size, finish, frame
 
 COLORS = {"kept": "0.35", "relabelled": "#0072b2", "deleted": "#d55e00", "inserted": "#009e73"}
-MOST_LETTERS = 12
-DOT, DISC = 5, 17
-"""The diameter in points of a vertex without and with a label."""
 
 
-def layout(g: Graph) -> Floats:
-    """Place the vertices by their `x` and `y`, or a 2-D vector attribute, or else by springs."""
-    given = _coordinates(g)
-    return _springs(g.order, g._packed.ends) if given is None else given
+def _per_vertex(g: Graph, given: Any, what: str, shapes: Sequence[tuple[int, ...]]) -> Floats:
+    if isinstance(given, Mapping):
+        given = [given.get(vertex, np.full(shapes[0], np.nan)) for vertex in g.vertices]
+    values = as_floats(given)
+    if len(values.shape) == 0 or len(values) != g.order or values.shape[1:] not in shapes:
+        raise ValueError(
+            f"Expected {what} for each of {g.order} vertices, not the shape {values.shape}"
+        )
+    return values
 
 
-def _coordinates(g: Graph) -> Floats | None:
-    attrs = {n.lower(): v for n, v in g.vertex_attrs.items() if isinstance(v, np.ndarray)}
-    if all(name in attrs and attrs[name].ndim == 1 for name in "xy"):
-        return np.column_stack([attrs["x"], attrs["y"]]).astype(float)
-    return next((v.astype(float) for v in attrs.values() if v.shape[1:] == (2,)), None)
+def _vertex_colors(ax: Any, g: Graph, color: Any, cmap: Any, colorbar: bool | str) -> Any:
+    labels = g._packed.vertex_labels
+    if not isinstance(color, str):
+        return number_colors(ax, _per_vertex(g, color, "a number", [()]), cmap, colorbar)
+    if color not in labels.columns:
+        raise ValueError(f"color is no colour, and no attribute among {labels.names()}: {color!r}")
+    column, title = labels.columns[color], color if colorbar is True else colorbar
+    if isinstance(column, Numbers) and column.scalar and color not in labels.categorical:
+        return number_colors(ax, column.rows[:, 0], cmap, title)
+    return category_colors(ax, column.categories.tolist(), title)
 
 
-def _springs(order: int, ends: Any) -> Floats:
-    skeleton = nx.empty_graph(order)
-    skeleton.add_edges_from((a, b) for a, b in ends.tolist() if a != b)
-    if 2 < order <= 150 and nx.is_connected(skeleton):
-        places = nx.kamada_kawai_layout(skeleton, pos=nx.spring_layout(skeleton, seed=0))
-    else:
-        places = nx.spring_layout(skeleton, seed=0)
-    return np.reshape([places[vertex] for vertex in range(order)], (-1, 2))
-
-
-def _texts(g: Graph, label: str | None) -> list[str] | None:
-    if label is None or not g.order:
-        return None
-    attrs = g._packed.vertex_labels.lists()
-    if label not in attrs and label != "id":
-        raise ValueError(f"label must be 'id' or one of {sorted(attrs)}, not {label!r}")
-    texts = [
-        "" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value).strip()
-        for value in attrs.get(label, g.vertices)
-    ]
-    short = (text[: MOST_LETTERS - 1] + "…" if len(text) > MOST_LETTERS else text for text in texts)
-    return ["".join(c if c.isprintable() else " " for c in plain(text)) for text in short]
-
-
-def _draw(
-    ax: Any,
-    g: Graph,
-    points: Floats,
-    label: str | None,
-    vertex_colors: Sequence[Any],
-    edge_colors: Sequence[Any],
-) -> None:
-    texts = _texts(g, label)
-    diameter = DOT if texts is None else DISC
-    lines, line_colors = [], []
-    for (a, b), color in zip(g._packed.ends.tolist(), edge_colors, strict=True):
-        if a == b:
-            ring = MarkerStyle(Path.circle((0, 1), 1))
-            size = 1.2 * diameter + 16
-            ax.plot(*points[a], marker=ring, ms=size, mfc="none", color=color, mew=1.3, zorder=1)
-        elif g.directed:
-            gaps: Any = {"shrinkA": diameter / 2, "shrinkB": diameter / 2}
-            style = {"arrowstyle": "-|>", "mutation_scale": 9, "lw": 1.2, "color": color}
-            ax.add_patch(FancyArrowPatch(points[a], points[b], **gaps, **style))
-        else:
-            lines.append(points[[a, b]])
-            line_colors.append(color)
-    ax.add_collection(LineCollection(lines, colors=line_colors, linewidths=1.5))
-    if g.order:
-        faces = vertex_colors if texts is None else "white"
-        ax.scatter(*points.T, diameter**2, facecolors=faces, edgecolors=vertex_colors, zorder=3)
-    for (x, y), text in zip(points, texts or (), strict=False):
-        ax.text(x, y, text, ha="center", va="center_baseline", fontsize=8, zorder=4)
-
-
-def _finish(ax: Any) -> Any:
-    for artist in (*ax.collections, *ax.lines, *ax.patches):
-        artist.set_clip_on(False)
-    ax.margins(0.1)
-    ax.set_aspect("equal", adjustable="datalim")
-    ax.set_axis_off()
-    return ax
-
-
-def graph(g: Any, label: str | None = None, color: str = "C0", ax: Any = None) -> Any:
+def graph(
+    g: Any,
+    label: str | None = None,
+    color: Any = None,
+    ax: Any = None,
+    *,
+    positions: Any = None,
+    cmap: Any = None,
+    colorbar: bool | str = True,
+) -> Any:
     """Draw a graph, and return the axes.
 
-    Vertices stand at their `x` and `y`, or at a 2-D vector attribute, if they have one.
+    A molecule is drawn as a structural formula, with its bond orders and without plain carbons.
 
     Parameters
     ----------
-    g : Graph or networkx graph
+    g : Graph, networkx graph, RDKit molecule or SMILES
     label : str, optional
         A vertex attribute to write on the vertices, or "id".
-    color : matplotlib colour
+    color : matplotlib colour, str, or a number for each vertex, optional
+        A vertex attribute's name colours by its values. Numbers come as an array, or as a
+        dictionary by vertex; if they have both signs, the scale is centred on 0.
     ax : matplotlib axes, optional
+        By default a new figure, as large as the graph needs.
+    positions : array of shape (order, 2) or (order, 3), or dict, optional
+        By default `x` and `y`, `pos` or another 2-D vector attribute, or else a computed layout.
+    cmap : matplotlib colour map or its name, optional
+    colorbar : bool or str
+        Whether to show the scale of the colours, or its title.
     """
-    g = as_graphs([g])[0]
-    ax = axes_or_new(ax, (4, 4))
-    _draw(ax, g, layout(g), label, [color] * g.order, [color] * g.size)
+    g = as_drawn(g)
+    if positions is None:
+        points = layout(g)
+    else:
+        points = _per_vertex(g, positions, "two or three coordinates", [(2,), (3,)])
+        if not np.isfinite(points).all():
+            raise ValueError("positions must give every vertex finite coordinates")
+        points = flattened(points)
+    edge = edge_length(g, points)
+    named = isinstance(color, str) and color in g._packed.vertex_labels.columns
+    # Three numbers are a colour only as a tuple.
+    single = color is None or (
+        isinstance(color, str | tuple) and not named and is_color_like(color)
+    )
+    width, height = figure_size(points, edge, (3.5, 2.8))
+    ax = axes_or_new(ax, (width + (not single and colorbar is not False), height))
+    if single:
+        ink = color or ("C0" if bond_orders(g) is None else INK)
+        colors = [[ink] * g.order, [ink] * g.size]
+    else:
+        colors = [_vertex_colors(ax, g, color, cmap, colorbar), [INK] * g.size]
+    draw(ax, g, points, label, colors, edge, frame(ax, points, edge), filled=not single)
     if not g.order:
-        ax.text(0.5, 0.5, "empty", color=color, ha="center", va="center", transform=ax.transAxes)
-    return _finish(ax)
+        ax.text(0.5, 0.5, "empty", color=INK, ha="center", va="center", transform=ax.transAxes)
+    return finish(ax)
+
+
+def as_drawn(g: Any) -> Graph:
+    """Return one graph of any type; a molecule keeps a flat drawing that it comes with."""
+    if is_molecule(g) and g.GetNumConformers() and not g.GetConformer().Is3D():
+        return from_rdkit(g, positions=True)
+    return from_rdkit(g) if isinstance(g, str) else as_graphs([g])[0]
 
 
 def _side_by_side(g: Graph, h: Graph, pairs: Any) -> tuple[Floats, Floats]:
     """Place two graphs on one scale. Without coordinates, mapped vertices get the same place."""
-    left, right = _coordinates(g), _coordinates(h)
+    left, right = coordinates(g), coordinates(h)
+    if (left is None or right is None) and bond_orders(g) and bond_orders(h):
+        left, right = layout(g), layout(h)
+        if len(pairs) > 1:  # turned so that mapped atoms lie alike
+            a, b = (p - p.mean(axis=0) for p in (left[pairs[:, 0]], right[pairs[:, 1]]))
+            u, _, v = np.linalg.svd(b.T @ a)
+            right = right @ u @ v
     if left is None or right is None:
         places = np.full(h.order, -1)
         places[pairs[:, 1]] = pairs[:, 0]
         inserted = np.flatnonzero(places < 0)
         places[inserted] = g.order + np.arange(len(inserted))
-        union = _springs(
-            g.order + len(inserted), np.vstack([g._packed.ends, places[h._packed.ends]])
-        )
+        ends = np.vstack([g._packed.ends, places[h._packed.ends]])
+        union = free_layout(g.order + len(inserted), ends)
         left, right = union[: g.order], union[places]
     elif g.order and h.order:
         left, right = left - left.mean(axis=0), right - right.mean(axis=0)
@@ -175,24 +168,31 @@ def edit_path(a: Any, b: Any, path: EditPath, label: str | None = None, ax: Any 
         A vertex attribute to write on the vertices, or "id".
     ax : matplotlib axes, optional
     """
-    g, h = as_graphs([a, b])
+    g, h = as_drawn(a), as_drawn(b)
     colors = _colors(path, g, "source"), _colors(path, h, "target")
-    ax = axes_or_new(ax, (8, 4.5))
     sources, targets = ({v: i for i, v in enumerate(side.vertices)} for side in (g, h))
     pairs = np.array([(sources[u], targets[v]) for u, v in path.mapping.items()], int).reshape(
         -1, 2
     )
     left, right = _side_by_side(g, h, pairs)
+    points = np.vstack([left, right])
+    edge = max(
+        edge_length(side, at)
+        for side, at in ((g, left), (h, right))
+        if side.order or not len(points)
+    )
+    ax = axes_or_new(ax, figure_size(points, edge, (8, 4.5)))
+    room = frame(ax, points, edge)
     dotted: Any = {"color": "0.6", "linestyle": ":", "linewidth": 0.8}
     for i, k in pairs:
         bow: Any = {"arrowstyle": "-", "connectionstyle": "arc3,rad=-0.12", "zorder": 0}
         ax.add_patch(FancyArrowPatch(left[i], right[k], **bow, **dotted))
-    _draw(ax, g, left, label, *colors[0])
-    _draw(ax, h, right, label, *colors[1])
+    draw(ax, g, left, label, colors[0], edge, room)
+    draw(ax, h, right, label, colors[1], edge, room)
     keys = [Line2D([], [], color=color, marker="o", ms=DOT) for color in COLORS.values()]
     place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "frameon": False, "ncols": 5}
     tight = {"fontsize": "small", "columnspacing": 1, "handlelength": 1.5, "handletextpad": 0.4}
     ax.legend([*keys, Line2D([], [], **dotted)], [*COLORS, "image"], **place, **tight)
     proof = "exact" if path.exact else f"no path costs less than {path.lower_bound:.4g}"
     ax.set_title(f"Cost {path.cost:.4g} ({proof})")
-    return _finish(ax)
+    return finish(ax)

@@ -7,6 +7,7 @@ lazy from scipy.linalg import eigh
 
 from ..data.samples import Floats, as_floats
 from .canvas import axes_or_new, plain
+from .colors import number_colors
 
 MOST_NAMED_CLASSES = 30
 
@@ -54,10 +55,19 @@ def heat_map(matrix: Any, groups: Any = None, ax: Any = None) -> Any:
     return ax
 
 
-def embedding(matrix: Any, groups: Any = None, ax: Any = None) -> Any:
+def embedding(
+    matrix: Any,
+    groups: Any = None,
+    ax: Any = None,
+    *,
+    color: Any = None,
+    cmap: Any = None,
+    colorbar: bool | str = True,
+) -> Any:
     """Draw samples as points whose distances follow a dissimilarity matrix (classical scaling).
 
-    `groups` gives each sample a class or cluster, which colours it.
+    `groups` gives each sample a class or cluster, which colours it. `color` gives each a number
+    instead, with `cmap` and `colorbar` as in `graph`; real numbers as `groups` do the same.
     """
     values = _square(matrix, groups)
     if len(values) < 2:
@@ -66,7 +76,17 @@ def embedding(matrix: Any, groups: Any = None, ax: Any = None) -> Any:
     centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
     sizes, axes = eigh(-centred / 2, subset_by_index=(len(values) - 2, len(values) - 1))
     points = (axes * np.sqrt(sizes.clip(0)))[:, ::-1]
+    given = np.asarray(groups)
+    if color is None and given.dtype.kind == "f" and (given % 1).any():
+        color, groups = groups, None
+    shades = None if color is None else as_floats(color)
+    if shades is not None and (groups is not None or shades.shape != (len(points),)):
+        raise ValueError(f"color takes a number for each of {len(points)} samples, and no groups")
     ax = axes_or_new(ax, (6, 5))
+    ax.set_aspect("equal", adjustable="datalim")
+    if shades is not None:
+        ax.scatter(*points.T, s=16, c=number_colors(ax, shades, cmap, colorbar), linewidths=0)
+        return ax
     names, codes = np.unique(np.zeros(len(points)) if groups is None else groups, False, True)
     handles = [
         ax.scatter(*points[codes == i].T, s=14, c=f"C{i % 10}", marker="o^sD"[i // 10 % 4])
@@ -76,7 +96,6 @@ def embedding(matrix: Any, groups: Any = None, ax: Any = None) -> Any:
         # A leading blank keeps matplotlib from hiding names that start with an underscore.
         labels = [f" {plain(name)}" for name in names]
         ax.legend(handles, labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
-    ax.set_aspect("equal", adjustable="datalim")
     return ax
 
 
