@@ -1,6 +1,6 @@
 // Edit distances through the C++ templates. Labels are compared by Delta or by Euclidean.
 //
-// Words: euclidean|delta CLASS
+// Words: euclidean|delta CLASS|unrefined
 //        VERTEX_SUBSTITUTION VERTEX_INSERTION EDGE_SUBSTITUTION EDGE_INSERTION
 
 #include "spare/graph/dissimilarity/edit_distances.hpp"
@@ -34,7 +34,10 @@ void TimeWithCosts(bench::Job& job, Distance distance) {
 
 template <class Labels>
 void RunOn(bench::Job& job) {
+  BipartiteGED<Labels, Labels> unrefined;
+  unrefined.Refine() = false;
   job.Choose(1, {
+                    {"unrefined", [&] { TimeWithCosts(job, unrefined); }},
                     {"BipartiteGED", [&] { TimeWithCosts(job, BipartiteGED<Labels, Labels>()); }},
                     {"PGED", [&] { TimeWithCosts(job, PGED<Labels, Labels>()); }},
                     {"BMF", [&] { TimeWithCosts(job, BMF<Labels, Labels>()); }},

@@ -41,10 +41,10 @@ class Problem:
             weights = ()
         return kind(Attributes({self.vertex: labels()}), edge, *weights, **options)
 
-    def in_cpp(self, kind, rows, columns):
+    def in_cpp(self, name, rows, columns):
         dump = [part for X in (rows, columns) for part in dump_graphs(X, self.vertex, self.edge)]
         labels = "delta" if self.discrete else "euclidean"
-        return "edit_distances", dump, labels, kind.__name__, *self.costs
+        return "edit_distances", dump, labels, name, *self.costs
 
     def arrays(self, graph):
         """The vertices' labels, and half their degrees."""
@@ -87,26 +87,31 @@ def scipy_seconds(bench, problem, rows, columns):
 
 def matrix(bench, problem, kind, rows, columns, peer, *limits):
     ours = partial(problem.measure(kind).pairwise, rows, columns, n_jobs=1)
-    cpp = problem.in_cpp(kind, rows, columns)
+    cpp = problem.in_cpp(kind.__name__, rows, columns)
     return bench.against(f"{kind.__name__}, {problem.name}", ours, peer, *limits, cpp=cpp)
 
 
 def bipartite(bench, problem, rows, columns, *limits):
+    """The assignment alone, which is the default where no labels tie."""
     peer = SCIPY, scipy_seconds(bench, problem, rows, columns)
-    values = matrix(bench, problem, BipartiteGED, rows, columns, peer, *limits)
-    ours = partial(problem.measure(BipartiteGED).nearest, rows, columns, 3, n_jobs=1)
-    nearest, _ = bench.against(f"BipartiteGED, {problem.name}, 3 nearest", ours, peer, *limits)
+    measure, work = problem.measure(BipartiteGED, refine=False), f"unrefined, {problem.name}"
+    ours = partial(measure.pairwise, rows, columns, n_jobs=1)
+    cpp = problem.in_cpp("unrefined", rows, columns)
+    values = bench.against(f"BipartiteGED {work}", ours, peer, *limits, cpp=cpp)
+    ours = partial(measure.nearest, rows, columns, 3, n_jobs=1)
+    nearest, _ = bench.against(f"BipartiteGED {work}, 3 nearest", ours, peer, *limits)
     close(nearest, np.sort(values)[:, :3])
+    matrix(bench, problem, BipartiteGED, rows, columns, peer)
     return peer
 
 
 def quality(bench, problem, rows, columns):
     rows, columns = rows[problem.sample], columns[problem.sample]
     (seconds, plain), (refined_seconds, refined) = (
-        bench.time(lambda measure=measure: measure.pairwise(rows, columns, n_jobs=1))
-        for measure in (problem.measure(BipartiteGED, refine=refine) for refine in (False, True))
+        bench.time(partial(problem.measure(BipartiteGED, **s).pairwise, rows, columns, n_jobs=1))
+        for s in ({"refine": False}, {"effort": 0})
     )
-    work = f"BipartiteGED with refine, {problem.name}"
+    work = f"BipartiteGED with effort 0, {problem.name}"
     bench.add(work, "Python", refined_seconds, "15 unrefined runs", 15 * seconds, 1, 1)
     rivals = (plain, "BRANCH", problem.branch, 1.02), (refined, "IPFP", problem.ipfp, 1.01)
     for values, peer, reference, slack in rivals:
@@ -166,7 +171,7 @@ def one_pair(bench, problem, g, h):
             f"{kind.__name__}, one pair of {problem.name}",
             partial(problem.measure(kind).diss, g, h),
         )
-        cpp = problem.in_cpp(kind, [g], [h])
+        cpp = problem.in_cpp(kind.__name__, [g], [h])
         bench.against(work, ours, ("NumPy's costs, SciPy's assignment", seconds), 0.5, cpp=cpp)
 
 

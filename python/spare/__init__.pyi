@@ -9,6 +9,7 @@ from .clustering.algorithms import BsasPartitions as BsasPartitions
 from .clustering.algorithms import Kmeans as Kmeans
 from .clustering.algorithms import MTBsas as MTBsas
 from .clustering.barycenter import Barycenter as Barycenter
+from .clustering.median_graph import MedianGraph as MedianGraph
 from .clustering.recognisers import Rlrpa as Rlrpa
 from .clustering.recognisers import Scbc as Scbc
 from .clustering.recognisers import Ucbc as Ucbc
@@ -99,6 +100,7 @@ from .measures.elastic import Lcss as Lcss
 from .measures.elastic import Msm as Msm
 from .measures.elastic import Twe as Twe
 from .measures.elastic import Wdtw as Wdtw
+from .measures.exact_index import WorkLimitError as WorkLimitError
 from .measures.hamming import Hamming as Hamming
 from .measures.index import Index as Index
 from .measures.kernels import Complement as Complement

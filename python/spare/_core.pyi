@@ -8,6 +8,10 @@ from .data.samples import Floats, Integers
 class SpareValueError(ValueError): ...
 class SpareRuntimeError(RuntimeError): ...
 
+class WorkLimitError(SpareRuntimeError):
+    result: Any
+    unfinished: Any
+
 class Job:
     def __init__(self, threads: int, report: Callable[[float], None] | None) -> None: ...
 

@@ -2,13 +2,19 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <memory>
 #include <numeric>
+#include <string>
+#include <type_traits>
 #include <vector>
 
 #include "check.hpp"
 #include "spare/core/neighbours.hpp"
+#include "spare/dissimilarity/attributes.hpp"
+#include "spare/dissimilarity/delta.hpp"
 #include "spare/dissimilarity/euclidean.hpp"
 #include "spare/graph/dissimilarity/edit_distances.hpp"
+#include "spare/representative/median_graph.hpp"
 
 namespace {
 
@@ -20,6 +26,13 @@ using Weights = std::array<double, 6>;
 /// Asymmetric, and known to the library only through `Diss`.
 struct Uphill {
   static double Diss(double a, double b) { return a < b ? 2 * (b - a) : a - b; }
+};
+
+/// Insertions and deletions whose costs depend on the label, over several powers of two.
+struct Heavy {
+  static double Diss(double a, double b) { return std::abs(a - b); }
+  static double InsertionCost(double label) { return 0.1 + label * label; }
+  static double DeletionCost(double label) { return 3 - label; }
 };
 
 /// Labels take `values` distinct values, or with 0 any.
@@ -45,6 +58,39 @@ std::vector<Numbered> RandomGraphs(std::size_t count, std::size_t mostOrder, boo
   return graphs;
 }
 
+/// A tree with a few more edges, like a molecule.
+Numbered SparseGraph(Random& random, std::size_t order, bool directed, std::size_t values) {
+  const auto label = [&] {
+    return random.Chance(0.6) ? 0 : static_cast<double>(random.Below(values));
+  };
+  Numbered graph(static_cast<Direction>(directed));
+  while (graph.Order() < order) graph.AddVertex(label());
+  for (std::size_t i = 1; i < order; ++i)
+    graph.AddEdge(i, i - 1 - random.Below(std::min<std::size_t>(i, 3)), label());
+  for (std::size_t e = 0; e < order / 6; ++e) {
+    const std::size_t from = random.Below(order);
+    const std::size_t to = random.Below(order);
+    if (!graph.HasEdge(from, to)) graph.AddEdge(from, to, label());
+  }
+  return graph;
+}
+
+template <class G>
+G Renumbered(Random& random, const G& graph) {
+  Map vertices = detail::AllIndices(graph.Order()), edges = detail::AllIndices(graph.Size()),
+      places = vertices;
+  random.Shuffle(vertices);
+  random.Shuffle(edges);
+  G copy(static_cast<Direction>(graph.Directed()));
+  for (const std::size_t i : vertices) places[i] = copy.AddVertex(graph.VertexLabel(i));
+  for (const std::size_t e : edges) {
+    auto [from, to] = graph.EdgeAt(e);
+    if (!graph.Directed() && random.Chance(0.5)) std::swap(from, to);
+    copy.AddEdge(places[from], places[to], graph.EdgeLabel(e));
+  }
+  return copy;
+}
+
 Numbered Chain(std::size_t order, bool closed) {
   Numbered graph;
   while (graph.Order() < order) graph.AddVertex();
@@ -67,19 +113,25 @@ Distance With(const Weights& weights) {
 /// The definition of a map's cost.
 template <class Labels>
 double CostOf(const Numbered& g, const Numbered& h, const Map& map, const Weights& w) {
-  double cost = w[1] * static_cast<double>(h.Order()) + w[4] * static_cast<double>(h.Size());
+  constexpr bool kHeavy = std::is_same_v<Labels, Heavy>;
+  const auto insertion = [](double label) { return kHeavy ? Heavy::InsertionCost(label) : 1; };
+  const auto deletion = [](double label) { return kHeavy ? Heavy::DeletionCost(label) : 1; };
+  double cost = 0;
+  for (std::size_t k = 0; k < h.Order(); ++k) cost += w[1] * insertion(h.VertexLabel(k));
+  for (std::size_t f = 0; f < h.Size(); ++f) cost += w[4] * insertion(h.EdgeLabel(f));
   for (std::size_t i = 0; i < g.Order(); ++i)
-    cost += map[i] == kUnmatched
-                ? w[2]
-                : w[0] * Labels().Diss(g.VertexLabel(i), h.VertexLabel(map[i])) - w[1];
+    cost += map[i] == kUnmatched ? w[2] * deletion(g.VertexLabel(i))
+                                 : w[0] * Labels().Diss(g.VertexLabel(i), h.VertexLabel(map[i])) -
+                                       w[1] * insertion(h.VertexLabel(map[i]));
   for (std::size_t e = 0; e < g.Size(); ++e) {
     const std::size_t from = map[g.EdgeAt(e).from];
     const std::size_t to = map[g.EdgeAt(e).to];
-    double edit = w[5];
+    double edit = w[5] * deletion(g.EdgeLabel(e));
     for (std::size_t f = 0; f < h.Size() && from != kUnmatched && to != kUnmatched; ++f) {
       const auto [k, l] = h.EdgeAt(f);
       if ((k == from && l == to) || (!g.Directed() && k == to && l == from))
-        edit = w[3] * Labels().Diss(g.EdgeLabel(e), h.EdgeLabel(f)) - w[4];
+        edit =
+            w[3] * Labels().Diss(g.EdgeLabel(e), h.EdgeLabel(f)) - w[4] * insertion(h.EdgeLabel(f));
     }
     cost += edit;
   }
@@ -130,6 +182,27 @@ void CheckPath(const Numbered& g, const Numbered& h, const EditPath& path) {
   CHECK(path.lowerBound <= path.cost);
 }
 
+/// The distance from the search on the relaxation alone, which `PGED` keeps for larger graphs.
+template <class Distance>
+double ByRelaxation(const Distance& distance, const Numbered& g, const Numbered& h) {
+  using namespace detail::ged;
+  const EditRule rule = distance.Settings();
+  const EditGraphs from(distance.InputOf(SampleList<Numbered>::Borrow(g)), rule.ForGraphs());
+  const EditGraphs to(distance.InputOf(SampleList<Numbered>::Borrow(h)), rule.ForGraphs());
+  const SetPair sets(rule, from, to, nullptr);
+  EditPair pair(sets.TablesFor(from.Graphs()[0], to.Graphs()[0]));
+  pair.Open(from.Graphs()[0], to.Graphs()[0], g.Order() > h.Order());
+  pair.CompareVertices();
+  VertexMap map(pair.A().order, pair.B().order);
+  Incumbent best;
+  best.Open(pair, map, pair.Price(map), kInfinity, kInfinity);
+  best.FindQuantum();
+  Refinement refinement;
+  const double open = RelaxedSearch(best, refinement).Run(-1, kInfinity, true);
+  CHECK(best.BoundFrom(open) == best.Cost());
+  return best.Cost();
+}
+
 template <class Labels>
 void CheckAgainstEnumeration(std::size_t trials) {
   Random random(trials);
@@ -152,9 +225,15 @@ void CheckAgainstEnumeration(std::size_t trials) {
       return path;
     };
     CHECK(checked(With<PGED<Labels, Labels>>(weights)).exact);
+    if (trial % 5 == 0 && g.Order() * h.Order() > 0)
+      CHECK_CLOSE(ByRelaxation(With<PGED<Labels, Labels>>(weights), g, h), least);
     auto bipartite = With<BipartiteGED<Labels, Labels>>(weights);
+    const double automatic = checked(bipartite).cost;
+    bipartite.Refine() = false;
     const double plain = checked(bipartite).cost;
+    CHECK(automatic <= plain);
     bipartite.Refine() = true;
+    bipartite.Effort() = trial % 4;
     CHECK(checked(bipartite).cost <= plain);
     CHECK(checked(With<sBMF<Labels, Labels>>(weights)).cost <=
           checked(With<BMF<Labels, Labels>>(weights)).cost);
@@ -168,6 +247,7 @@ void ForEachHeuristic(const Check& check) {
   auto bipartite = With<BipartiteGED<Euclidean, Euclidean>>(weights);
   check(bipartite);
   bipartite.Normalize() = bipartite.Refine() = true;
+  bipartite.Effort() = 0.55;
   check(bipartite);
   check(With<BipartiteGED<Uphill, Uphill>>({1, 2, 0.5, 1, 0.2, 0.9}));
   check(With<sBMF<Euclidean, Euclidean>>(weights));
@@ -255,10 +335,7 @@ TEST(StarsOfAnySizeGainWhatAnAssignmentDoes) {
     std::vector<Numbered> pair;
     while (pair.size() < 2)
       pair.push_back(RandomGraph(random, random.Below(30), trial % 3 == 0, 0));
-    const auto list = ListOf(pair);
-    const EditGraphs graphs(detail::Topology(list),
-                            detail::SplitDiss(Euclidean(), detail::VertexLabels(list)),
-                            detail::SplitDiss(Euclidean(), detail::EdgeLabels(list)));
+    const EditGraphs graphs(BMF<Euclidean, Euclidean>().InputOf(ListOf(pair)), {});
     const EditGraph& g = graphs.Graphs()[0];
     const EditGraph& h = graphs.Graphs()[1];
     const LabelledArcs a{&g, g.edges}, b{&h, h.edges};
@@ -270,8 +347,8 @@ TEST(StarsOfAnySizeGainWhatAnAssignmentDoes) {
     for (Index i = 0; i < g.order; ++i) {
       for (Index k = 0; k < h.order; ++k) {
         CHECK(all.Row(i)[k] == matcher.Between(gains, a, i, b, k));
-        const auto rows = a.At(i, kOut);
-        const auto columns = b.At(k, kOut);
+        const auto rows = a.At(i, detail::kOut);
+        const auto columns = b.At(k, detail::kOut);
         costs.Zeros(rows.size(), columns.size() + rows.size());  // a free column for each row
         for (std::size_t r = 0; r < rows.size(); ++r)
           for (std::size_t c = 0; c < columns.size(); ++c)
@@ -285,6 +362,79 @@ TEST(StarsOfAnySizeGainWhatAnAssignmentDoes) {
 TEST(DistancesAndBoundsAgreeWithEnumeration) {
   CheckAgainstEnumeration<Euclidean>(2000);
   CheckAgainstEnumeration<Uphill>(1000);
+  CheckAgainstEnumeration<Heavy>(500);
+}
+
+TEST(TheTwoExactSearchesAgreeOnLargerGraphs) {
+  Random random;
+  for (std::size_t trial = 0; trial < 36; ++trial) {
+    const Numbered g = SparseGraph(random, 8 + random.Below(6), trial % 3 == 0, 1 + trial % 4);
+    const Numbered h = SparseGraph(random, 8 + random.Below(8), trial % 3 == 0, 1 + trial % 4);
+    const auto exact = With<PGED<Delta, Delta>>(
+        trial % 2 == 0 ? Weights{1, 1, 1, 1, 1, 1} : Weights{std::sqrt(2), 0.4, 0.9, 1, 0.7, 0.35});
+    CHECK_CLOSE(exact.Diss(g, h), ByRelaxation(exact, g, h));
+  }
+}
+
+TEST(NumberingChangesNoValue) {
+  Random random;
+  for (std::size_t trial = 0; trial < 40; ++trial) {
+    const auto make = trial % 2 == 0 ? RandomGraph : SparseGraph;
+    const Numbered g = make(random, random.Below(17), trial % 3 == 0, 1 + trial % 5 / 2);
+    const Numbered h = make(random, random.Below(17), trial % 3 == 0, 1 + trial % 5 / 2);
+    const auto check = [&](const auto& distance) {
+      CHECK(distance.Diss(g, Renumbered(random, g)) == 0);
+      CHECK(distance.Diss(g, h) == distance.Diss(Renumbered(random, g), Renumbered(random, h)));
+    };
+    ForEachHeuristic(check);
+    check(BipartiteGED<Heavy, Heavy>());
+  }
+}
+
+TEST(OnlyTheAttributesInUseDecideTheOrder) {
+  struct Atom {
+    std::string symbol;
+    double position;
+  };
+  BMF<Attributes<Atom>, Delta> distance;
+  distance.VerticesDissAgent().Add(&Atom::symbol, Delta());
+  Random random;
+  const auto chain = [&](const char* symbols) {
+    Graph<Atom> graph;
+    for (; *symbols != 0; ++symbols) graph.AddVertex({{*symbols}, random.Uniform()});
+    for (std::size_t i = 1; i < graph.Order(); ++i) graph.AddEdge(i - 1, i);
+    return Renumbered(random, graph);
+  };
+  const double apart = distance.Diss(chain("NCCCCO"), chain("CCCCSCCN"));
+  for (int trial = 0; trial < 20; ++trial) {
+    CHECK(distance.Diss(chain("NCCCCO"), chain("NCCCCO")) == 0);
+    CHECK(distance.Diss(chain("NCCCCO"), chain("CCCCSCCN")) == apart);
+  }
+}
+
+TEST(SearchesWithFiltersGiveWhatTheMatrixDoes) {
+  Random random;
+  for (const bool directed : {false, true}) {
+    std::vector<Numbered> graphs;
+    while (graphs.size() < 33)
+      graphs.push_back(
+          SparseGraph(random, graphs.size() < 2 ? 11 : 3 + random.Below(7), directed, 3));
+    CheckBatches(With<PGED<Delta, Delta>>({1, 0.7, 0.7, 0.9, 0.5, 0.5}), graphs);
+  }
+}
+
+TEST(TheMedianUndoesIndependentChanges) {
+  Random random;
+  const Numbered original = SparseGraph(random, 9, false, 4);
+  std::vector<Numbered> members(7, original);
+  for (std::size_t m = 0; m < members.size(); ++m) {
+    members[m].VertexLabel(m) = 9;
+    if (m < 2) members[m].AddEdge(m, members[m].AddVertex(5), 7);
+    members[m] = Renumbered(random, members[m]);
+  }
+  MedianGraph<Numbered, PGED<Delta, Delta>> median;
+  median.Learn(members.begin(), members.end());
+  CHECK(median.Diss(original) == 0);
 }
 
 TEST(KnownDistances) {
@@ -293,7 +443,8 @@ TEST(KnownDistances) {
   Numbered looped = Chain(1, true);
   looped.AddVertex();
   CHECK(exact.Diss(looped, Chain(2, false)) == 2 && exact.Diss(Chain(2, false), looped) == 2);
-  const TWEC<Euclidean, Euclidean> twec;
+  TWEC<Euclidean, Euclidean> twec;
+  twec.Canonical() = false;
   CHECK_CLOSE(twec.Diss(Chain(3, false), Chain(4, true)), 0.125 * 2 / 6 + 0.5 / 7);
   CHECK(twec.Diss(Numbered(), looped) == 1 && twec.Diss(Numbered(), Numbered()) == 0);
 }
@@ -349,7 +500,13 @@ TEST(TheWorkLimitGivesBothBounds) {
   const EditPath path = exact.Match(g, h);
   CheckPath(g, h, path);
   CHECK(!path.exact && path.lowerBound <= least && least <= path.cost);
-  CHECK_THROWS_AS(SpareRuntimeError, exact.Diss(g, h));
+  CHECK_THROWS_AS(WorkLimitError, exact.Diss(g, h));
+  const std::vector<Numbered> graphs{g, g, h};
+  const EditBounds bounds = exact.Bounds(graphs);
+  CHECK(bounds.lower(2, 0) == path.lowerBound && bounds.upper(1, 2) == path.cost);
+  exact.Unfinished() = std::make_shared<UnfinishedPairs>();
+  CHECK(Pairwise(exact, graphs).values == bounds.upper.values);
+  CHECK(exact.Unfinished()->Sorted().size() == 2 && bounds.upper(0, 1) == 0);
 }
 
 TEST(BadInputIsRefused) {

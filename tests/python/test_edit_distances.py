@@ -168,13 +168,13 @@ def test_the_lower_bound_is_that_of_branch(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_greedy_and_blended_distances_follow_their_definitions(seed):
     g, h, weights = random_pair(seed, most=12)
-    assert BMF(**LABELS, **weights).match(g, h).mapping == greedy_map(g, h)
-    assert sBMF(**LABELS, n_shuffles=1).match(g, h).mapping == greedy_map(g, h)
+    assert BMF(**LABELS, **weights, canonical=False).match(g, h).mapping == greedy_map(g, h)
+    assert sBMF(**LABELS, n_shuffles=1, canonical=False).match(g, h).mapping == greedy_map(g, h)
     labels = [atom(g.nodes[u], h.nodes[v]) for u in g for v in h]
     assigned = dict(zip(*linear_sum_assignment(np.reshape(labels, (len(g), len(h)))), strict=True))
     alpha, beta, gamma = np.random.default_rng(seed).random(3)
     for kind, mapping in (TWEC, greedy_map(g, h)), (HGED, assigned):
-        path = kind(**LABELS, alpha=alpha, beta=beta, gamma=gamma).match(g, h)
+        path = kind(**LABELS, alpha=alpha, beta=beta, gamma=gamma, canonical=False).match(g, h)
         vertices, edges = substitutions(g, h, path.mapping)
         assert_close(sum(vertices), sum(substitutions(g, h, mapping)[0]), 1e-9)
         sv, se = (np.minimum(kept or [0], 1).mean() for kept in (vertices, edges))
@@ -206,14 +206,15 @@ def test_batches_agree_with_single_pairs(kind, directed):
 @pytest.mark.parametrize("kind", DISTANCES)
 def test_functions_measure_labels(kind):
     X = random_graphs(8, 6)
-    assert_close(kind(atom, bond).pairwise(X), kind(**LABELS).pairwise(X))
+    expected = kind(**LABELS, canonical=False).pairwise(X)
+    assert_close(kind(atom, bond, canonical=False).pairwise(X), expected)
 
 
 def test_functions_on_more_labels_than_are_tabled():
     rng = np.random.default_rng(0)
     X = [random_graph(rng, 30, density=0.01) for _ in range(18)]
-    few = BipartiteGED(**LABELS).pairwise(X[:2], X)
-    assert_close(BipartiteGED(atom, bond).pairwise(X, X[::-1])[:2, ::-1], few)
+    few = BipartiteGED(**LABELS, canonical=False).pairwise(X[:2], X)
+    assert_close(BipartiteGED(atom, bond, canonical=False).pairwise(X, X[::-1])[:2, ::-1], few)
 
 
 def test_a_missing_attribute_is_at_the_missing_distance():
@@ -312,7 +313,7 @@ def test_past_the_work_limit_there_are_bounds():
     measure = PGED(work_limit=1e5)
     path = measure.match(*HARD)
     assert not path.exact
-    assert path.lower_bound < path.cost <= BipartiteGED().diss(*HARD)
+    assert path.lower_bound < path.cost <= BipartiteGED(refine=False).diss(*HARD)
     with pytest.raises(RuntimeError, match=f"{path.lower_bound:g} to {path.cost:g}.*BipartiteGED"):
         measure.diss(*HARD)
 
@@ -329,6 +330,13 @@ def test_ctrl_c_ends_an_exact_distance():
         (BipartiteGED(vertex_ins=-1), "vertex insertion"),
         (BipartiteGED(edge_sub=math.nan), "edge substitution"),
         (BipartiteGED(refine="no"), "refine"),
+        (BipartiteGED(effort=-1), "effort"),
+        (BipartiteGED(refine=False, effort=2), "drop one"),
+        (BMF(canonical="no"), "canonical"),
+        (BMF(vertex="symbol"), "vertex= names 'symbol'"),
+        (BMF(vertex_ins=lambda label: -1), "inserting or deleting"),
+        (BMF(vertex_ins=lambda label: None), "vertex_ins returns"),
+        (BMF(vertex_del={"C": 2}), "by one attribute"),
         (TWEC(alpha=2), "alpha"),
         (sBMF(n_shuffles=0), "n_shuffles"),
         (PGED(work_limit=-1), "work limit"),
@@ -345,7 +353,7 @@ def test_bad_pairs_are_refused():
     with pytest.raises(ValueError, match="directed and an undirected"):
         HGED().diss(nx.path_graph(2), nx.path_graph(2, nx.DiGraph))
     with pytest.raises(ValueError, match="call fit"):
-        BipartiteGED().match(*random_graphs(2, 9))
+        BipartiteGED().match(*spare.datasets.make_letters(2)[0])
 
 
 @pytest.mark.parametrize("directed", [False, True])

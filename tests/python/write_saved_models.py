@@ -23,6 +23,7 @@ EXEMPT = {
     "Dissimilarity": "abstract",
     "Representative": "abstract",
     "Similarity": "abstract",
+    "WorkLimitError": "an exception",
     "Function": "holds a Python function",
     "DiscreteCode": "holds a Python function",
     "RealCode": "holds a Python function",

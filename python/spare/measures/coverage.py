@@ -38,7 +38,7 @@ class ArcKernel(OnGraphs):
         return labels if self.target is None else labels | {"target": labels["vertex"]}
 
     def _label_measure(self, name: str) -> Measure:
-        given = getattr(self, name)
+        given = self._given(name)
         if given is None:
             return RBFKernel(Constant())
         if is_auto(given):
@@ -79,10 +79,11 @@ class ProductKernel(ArcKernel):
 
     Parameters
     ----------
-    vertex, edge : Similarity, callable, Dissimilarity, "auto" or None
+    vertex, edge : Similarity, callable, Dissimilarity, str, "auto" or None
         The kernel on those labels. A function gets two dictionaries of attributes. A
         dissimilarity stands for its `RBFKernel` with an automatic width, "auto" for that of the
-        automatic `Attributes`, and None ignores the labels.
+        automatic `Attributes`, and None ignores the labels. An attribute's name, or a list of
+        names, stands for `Delta` on those.
     target : optional
         The kernel on targets, if it is not `vertex`.
     """

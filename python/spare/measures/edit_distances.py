@@ -1,17 +1,21 @@
 """Edit distances between graphs."""
 
-from typing import Any
+from typing import Any, Literal, Self
+
+import numpy as np
 
 from .. import _core
 from .._parameters import flag, is_auto, real, whole
 from .._ranges import Choice, Real, Space, around
 from ..data.edit_path import EditPath, path_between
 from ..data.graph import GraphSet
-from ..data.samples import Vocabulary
-from ..execution.jobs import Running
+from ..data.samples import Floats, Vocabulary
+from ..execution.jobs import Running, require_memory
 from .attributes import Attributes
 from .base import Dissimilarity, Role, as_dissimilarity
 from .catalogue import declare
+from .edit_labels import Cost, chemical_names, depends_on_label, distinct_values, factors_of
+from .exact_index import ExactIndex
 from .on_graphs import OnGraphs
 from .values import Constant
 
@@ -21,12 +25,35 @@ SIDES = ("vertex", "edge")
 class EditDistance(OnGraphs, Dissimilarity):
     """A distance that finds a map between the vertices of two graphs, and prices its edits."""
 
-    def _edits(self) -> Any:
+    canonical: bool
+
+    def _rule(self) -> Any:
         """Return the core's distance, as yet without measures on labels."""
         raise NotImplementedError
 
+    def _indels(self, side: str) -> tuple[Any, Any]:
+        """Return the costs of an insertion and of a deletion, as they were given."""
+        return 1, 1
+
+    def _on_molecules(self, samples: GraphSet | None) -> Self:
+        """Return the measure with "auto" spelled out, as far as the samples are molecules."""
+        if samples is None:
+            return self
+        found = {s: chemical_names(samples, s) for s in SIDES if is_auto(getattr(self, s))}
+        chosen = {side: names for side, names in found.items() if names}
+        return self._replace(**chosen) if chosen else self
+
+    def _automatic(self, samples: GraphSet | None = None) -> bool:
+        return OnGraphs._automatic(self._on_molecules(samples), samples)
+
+    def _resolve(self, samples: GraphSet) -> Self:
+        return OnGraphs._resolve(self._on_molecules(samples), samples)
+
+    def _calls_python(self) -> bool:
+        return any(self._label_measure(side)._calls_python() for side in SIDES)
+
     def _label_measure(self, name: str) -> Dissimilarity:
-        given = getattr(self, name)
+        given = self._given(name)
         if given is None:
             return Constant()
         return Attributes() if is_auto(given) else as_dissimilarity(given, name)
@@ -42,9 +69,22 @@ class EditDistance(OnGraphs, Dissimilarity):
         """Return the range for the weight of a label's only attribute."""
         return Real(weight, weight, zero=True)
 
+    def _encode(self, samples: GraphSet, vocabulary: Vocabulary) -> _core.Dataset:
+        sides = []
+        for side, labels in self._labels(samples).items():
+            applied, costs, factors = self._applied(side), self._indels(side), None
+            if any(map(depends_on_label, costs)):
+                named = zip((f"{side}_ins", f"{side}_del"), costs, strict=True)
+                factors = np.column_stack([factors_of(*pair, applied, labels) for pair in named])
+            sides.append((len(labels), distinct_values(applied, labels), factors))
+        return _core.editable_graphs(super()._encode(samples, vocabulary), *sides)
+
     def _typed(self, vocabulary: Vocabulary) -> Any:
         vertex, edge = (self._label_measure(side)._native("diss", vocabulary) for side in SIDES)
-        return self._edits().on_labels(vertex, edge)
+        varying = [pair for pair in map(self._indels, SIDES) if any(map(depends_on_label, pair))]
+        equal = all(insertion == deletion for insertion, deletion in varying)
+        canonical = flag("canonical", self.canonical)
+        return self._rule().on_labels(vertex, edge, canonical, bool(varying), equal)
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return self._typed(vocabulary).erased()
@@ -61,6 +101,29 @@ class EditDistance(OnGraphs, Dissimilarity):
             found = measure._typed(vocabulary).match(first, second, job)
         return path_between(both[0], both[1], *found)
 
+    def bounds(self, X: Any, Y: Any = None, n_jobs: int | None = None) -> tuple[Floats, Floats]:
+        """Return a lower and an upper bound on the cheapest path from each graph of X to each of Y.
+
+        The upper bound is the cost of this measure's path, and the two are equal where that is
+        proven to be a cheapest one. No pair is too hard. The arguments are those of `pairwise`.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> PGED().bounds([nx.path_graph(3)], [nx.cycle_graph(4), nx.path_graph(3)])
+        (array([[3., 0.]]), array([[3., 0.]]))
+        """
+        alone = Y is None or Y is X
+        index, vocabulary = self._reference("diss", X if alone else Y, n_jobs), Vocabulary()
+        measure: Any = index.measure
+        rows = columns = measure._encode(index.samples, vocabulary)
+        if not alone:
+            rows = measure._encode(index.read(X), vocabulary)
+        require_memory(len(rows), len(columns), "Ask for fewer rows at a time.", itemsize=32)
+        with index.running() as job:
+            lower, upper = measure._typed(vocabulary).bounds(rows, columns, job)
+        return lower.reshape(len(rows), len(columns)), upper.reshape(len(rows), len(columns))
+
 
 class PathCost(EditDistance):
     """An edit distance that is the weighted cost of its path."""
@@ -70,12 +133,13 @@ class PathCost(EditDistance):
         vertex: Any = "auto",
         edge: Any = "auto",
         vertex_sub: float = 1,
-        vertex_ins: float = 1,
-        vertex_del: float | None = 1,
+        vertex_ins: Cost = 1,
+        vertex_del: Cost | None = 1,
         edge_sub: float = 1,
-        edge_ins: float = 1,
-        edge_del: float | None = 1,
+        edge_ins: Cost = 1,
+        edge_del: Cost | None = 1,
         normalize: bool = False,
+        canonical: bool = True,
     ) -> None:
         self.vertex = vertex
         self.edge = edge
@@ -86,11 +150,17 @@ class PathCost(EditDistance):
         self.edge_ins = edge_ins
         self.edge_del = edge_del
         self.normalize = normalize
+        self.canonical = canonical
+
+    def _indels(self, side: str) -> tuple[Any, Any]:
+        insertion, deletion = getattr(self, f"{side}_ins"), getattr(self, f"{side}_del")
+        return insertion, insertion if deletion is None else deletion
 
     def _weights(self, side: str) -> list[float]:
-        deletion = "ins" if getattr(self, f"{side}_del") is None else "del"
-        names = (f"{side}_{edit}" for edit in ("sub", "ins", deletion))
-        return [real(name, getattr(self, name)) for name in names]
+        """A cost that depends on the label comes with the labels, and has the weight 1."""
+        costs = zip((f"{side}_ins", f"{side}_del"), self._indels(side), strict=True)
+        indels = [1.0 if depends_on_label(cost) else real(name, cost) for name, cost in costs]
+        return [real(f"{side}_sub", getattr(self, f"{side}_sub")), *indels]
 
     def _tariff(self) -> tuple[list[float], bool]:
         return self._weights("vertex") + self._weights("edge"), flag("normalize", self.normalize)
@@ -106,11 +176,13 @@ class PathCost(EditDistance):
     def _search_space(self, samples: GraphSet) -> Space:
         """Only ratios of weights matter, so a typical vertex substitution stays as the unit."""
         vertex, edge = (self._typical_label_distance(side, samples) for side in SIDES)
-        unit = (vertex or 0) * self.vertex_sub or self.vertex_ins or 1.0
+        unit = (vertex or 0) * self.vertex_sub or self._weights("vertex")[1] or 1.0
         space = super()._search_space(samples) | {"normalize": Choice([False, True])}
         indels = Real(unit / 16, unit * 4, log=True), Real(unit / 32, unit * 4, log=True, zero=True)
         for side, values in zip(SIDES, indels, strict=True):
-            _, insertion, deletion = self._weights(side)
+            insertion, deletion = self._indels(side)
+            if depends_on_label(insertion) or depends_on_label(deletion):
+                continue
             space[f"{side}_ins"] = values
             space[f"{side}_del"] = Choice([None]) if insertion == deletion else values
         if edge is not None:
@@ -120,28 +192,38 @@ class PathCost(EditDistance):
 
 @declare("bipartite", rank=1)
 class BipartiteGED(PathCost):
-    """A fast upper bound on the graph edit distance, with a lower bound from `match`.
+    """A fast upper bound on the graph edit distance, with a lower bound from `match` or `bounds`.
 
     It maps the vertices by an optimal assignment in which each also pays half the cost of matching
-    its edges. Mapped vertices are substituted, and so is an edge whose image is an edge; all else
-    is deleted or inserted.
+    its edges, and then searches for a better map. Mapped vertices are substituted, and so is an
+    edge whose image is an edge; all else is deleted or inserted.
 
     Parameters
     ----------
-    vertex, edge : Dissimilarity, callable, "auto" or None
-        The measure on those labels. A function gets two dictionaries of attributes, "auto" is the
-        automatic `Attributes`, and None ignores the labels.
+    vertex, edge : Dissimilarity, callable, str, list of str, "auto" or None
+        The measure on those labels. A function gets two dictionaries of attributes. Names, such as
+        "symbol", stand for 0 where those attributes are equal and otherwise 1. "auto" is that on
+        the atoms and bonds of molecules, and otherwise the automatic `Attributes`. None ignores
+        the labels.
     vertex_sub, edge_sub : float
         A substitution costs this times the dissimilarity of the two labels.
-    vertex_ins, edge_ins : float
-        The cost of an insertion.
-    vertex_del, edge_del : float or None
+    vertex_ins, edge_ins : float, dict or callable
+        The cost of an insertion. A dictionary gives it by the value of the compared attribute, such
+        as `{"H": 0.25}`, with 1 for any other value. A function gets the label's attributes.
+    vertex_del, edge_del : float, dict, callable or None
         The cost of a deletion; None keeps it equal to that of an insertion. Equal costs make the
         distance symmetric.
     normalize : bool
         Divide by the sum of the two graphs' orders.
-    refine : bool
-        Improve the map by local search: closer to the exact distance, and several times slower.
+    refine : bool or "auto"
+        Whether to search for a better map. "auto" does so briefly, where two vertices of a graph
+        have equal labels.
+    effort : float, optional
+        How long to search; a number turns the search on. 1, the default under `refine=True`, is a
+        few milliseconds for molecules, and 50 mostly finds a cheapest path. 0 only exchanges
+        vertices. It counts steps, so the result does not depend on the machine's speed.
+    canonical : bool
+        Take the vertices in a canonical order, so that their numbering does not matter.
 
     References
     ----------
@@ -152,7 +234,7 @@ class BipartiteGED(PathCost):
     >>> from spare import Graph
     >>> water = Graph(["o", "h1", "h2"], [("o", "h1"), ("o", "h2")], {"symbol": ["O", "H", "H"]})
     >>> hydroxyl = Graph(2, [(0, 1)], {"symbol": ["H", "O"]})
-    >>> BipartiteGED().fit([water, hydroxyl]).match(water, hydroxyl)
+    >>> BipartiteGED().match(water, hydroxyl)
     EditPath(cost=2.0, lower_bound=2.0, exact=True, mapping={'o': 1, 'h1': 0})
     """
 
@@ -161,20 +243,28 @@ class BipartiteGED(PathCost):
         vertex: Any = "auto",
         edge: Any = "auto",
         vertex_sub: float = 1,
-        vertex_ins: float = 1,
-        vertex_del: float | None = 1,
+        vertex_ins: Cost = 1,
+        vertex_del: Cost | None = 1,
         edge_sub: float = 1,
-        edge_ins: float = 1,
-        edge_del: float | None = 1,
+        edge_ins: Cost = 1,
+        edge_del: Cost | None = 1,
         normalize: bool = False,
-        refine: bool = False,
+        refine: bool | Literal["auto"] = "auto",
+        effort: float | None = None,
+        canonical: bool = True,
     ) -> None:
         weights = vertex_sub, vertex_ins, vertex_del, edge_sub, edge_ins, edge_del
-        super().__init__(vertex, edge, *weights, normalize)
+        super().__init__(vertex, edge, *weights, normalize, canonical)
         self.refine = refine
+        self.effort = effort
 
-    def _edits(self) -> Any:
-        return _core.bipartite_ged(*self._tariff(), flag("refine", self.refine))
+    def _rule(self) -> Any:
+        refine = None if is_auto(self.refine) else flag("refine", self.refine)
+        if self.effort is None:
+            return _core.bipartite_ged(*self._tariff(), refine, 1)
+        if real("effort", self.effort) and refine is False:
+            raise ValueError("effort is that of the search which refine=False turns off; drop one")
+        return _core.bipartite_ged(*self._tariff(), refine is not False, self.effort)
 
 
 @declare("pged", metric=True)
@@ -186,9 +276,11 @@ class PGED(PathCost):
     vertex, edge, vertex_sub, vertex_ins, vertex_del, edge_sub, edge_ins, edge_del, normalize
         As in `BipartiteGED`.
     work_limit : float
-        The most steps for one pair; the default takes some seconds, and `math.inf` sets no limit.
-        Past it `match` returns the best path so far, and other calls raise a `RuntimeError` that
-        gives both bounds.
+        The most steps for one pair; the default takes about half a minute, and `math.inf` sets no
+        limit. Past it `match` and `bounds` return what is known. Other calls raise a
+        `WorkLimitError`, which names the pair and holds the results for all the others.
+    canonical : bool
+        As in `BipartiteGED`. It can change the path and the time, but not the distance.
 
     Examples
     --------
@@ -197,24 +289,27 @@ class PGED(PathCost):
     3.0
     """
 
+    _index_of = ExactIndex
+
     def __init__(
         self,
         vertex: Any = "auto",
         edge: Any = "auto",
         vertex_sub: float = 1,
-        vertex_ins: float = 1,
-        vertex_del: float | None = 1,
+        vertex_ins: Cost = 1,
+        vertex_del: Cost | None = 1,
         edge_sub: float = 1,
-        edge_ins: float = 1,
-        edge_del: float | None = 1,
+        edge_ins: Cost = 1,
+        edge_del: Cost | None = 1,
         normalize: bool = False,
-        work_limit: float = 5e8,
+        work_limit: float = 1e10,
+        canonical: bool = True,
     ) -> None:
         weights = vertex_sub, vertex_ins, vertex_del, edge_sub, edge_ins, edge_del
-        super().__init__(vertex, edge, *weights, normalize)
+        super().__init__(vertex, edge, *weights, normalize, canonical)
         self.work_limit = work_limit
 
-    def _edits(self) -> Any:
+    def _rule(self) -> Any:
         return _core.pged(*self._tariff(), real("work_limit", self.work_limit))
 
 
@@ -222,17 +317,17 @@ class PGED(PathCost):
 class BMF(PathCost):
     """Best matching first: each vertex in turn takes the free vertex with the nearest label.
 
-    The earliest wins a tie. The result depends on the order of the vertices, and is not
-    symmetric. The parameters are those of `BipartiteGED`, but for `refine`.
+    The earliest in canonical order wins a tie. The result is not symmetric. The parameters are
+    those of `BipartiteGED`, but for `refine` and `effort`.
     """
 
-    def _edits(self) -> Any:
+    def _rule(self) -> Any:
         return _core.bmf(*self._tariff())
 
 
 @declare("sbmf")
 class sBMF(PathCost):
-    """The cheapest of several runs of `BMF`: in the given order, then in shuffled ones.
+    """The cheapest of several runs of `BMF`: first `BMF` itself, then in shuffled orders.
 
     Parameters
     ----------
@@ -242,6 +337,8 @@ class sBMF(PathCost):
         The number of runs.
     random_state : int
         The shuffles depend only on this and on the number of vertices.
+    canonical : bool
+        As in `BipartiteGED`.
     """
 
     def __init__(
@@ -249,21 +346,22 @@ class sBMF(PathCost):
         vertex: Any = "auto",
         edge: Any = "auto",
         vertex_sub: float = 1,
-        vertex_ins: float = 1,
-        vertex_del: float | None = 1,
+        vertex_ins: Cost = 1,
+        vertex_del: Cost | None = 1,
         edge_sub: float = 1,
-        edge_ins: float = 1,
-        edge_del: float | None = 1,
+        edge_ins: Cost = 1,
+        edge_del: Cost | None = 1,
         normalize: bool = False,
         n_shuffles: int = 10,
         random_state: int = 1,
+        canonical: bool = True,
     ) -> None:
         weights = vertex_sub, vertex_ins, vertex_del, edge_sub, edge_ins, edge_del
-        super().__init__(vertex, edge, *weights, normalize)
+        super().__init__(vertex, edge, *weights, normalize, canonical)
         self.n_shuffles = n_shuffles
         self.random_state = random_state
 
-    def _edits(self) -> Any:
+    def _rule(self) -> Any:
         seed = whole("random_state", self.random_state, 0) % 2**64
         return _core.sbmf(*self._tariff(), whole("n_shuffles", self.n_shuffles), seed)
 
@@ -278,12 +376,14 @@ class Blend(EditDistance):
         alpha: float = 0.5,
         beta: float = 0.5,
         gamma: float = 0.5,
+        canonical: bool = True,
     ) -> None:
         self.vertex = vertex
         self.edge = edge
         self.alpha = alpha
         self.beta = beta
         self.gamma = gamma
+        self.canonical = canonical
 
     def _fractions(self) -> list[float]:
         return [real(name, getattr(self, name)) for name in ("alpha", "beta", "gamma")]
@@ -307,7 +407,7 @@ class TWEC(Blend):
 
     Parameters
     ----------
-    vertex, edge : Dissimilarity, callable, "auto" or None
+    vertex, edge, canonical
         As in `BipartiteGED`.
     alpha, beta, gamma : float
         Each from 0 to 1.
@@ -319,7 +419,7 @@ class TWEC(Blend):
     0.25
     """
 
-    def _edits(self) -> Any:
+    def _rule(self) -> Any:
         return _core.twec(self._fractions())
 
 
@@ -330,5 +430,5 @@ class HGED(Blend):
     Every vertex of the smaller graph is mapped. The value and the parameters are those of `TWEC`.
     """
 
-    def _edits(self) -> Any:
+    def _rule(self) -> Any:
         return _core.hged(self._fractions())

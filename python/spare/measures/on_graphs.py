@@ -3,14 +3,16 @@
 from typing import Any, Self
 
 from .. import _core
-from .._parameters import prefixed
+from .._parameters import is_auto, prefixed
 from .._ranges import Space
 from .._saved import saved
+from ..data.columns import Numbers
 from ..data.graph import GraphSet, as_graphs
 from ..data.labels import Labels
 from ..data.samples import Vocabulary
-from .attributes import LabelMeasure
+from .attributes import FEW_VALUES, Attributes, LabelMeasure
 from .base import Measure
+from .values import Delta
 
 
 class OnGraphs(Measure):
@@ -27,6 +29,11 @@ class OnGraphs(Measure):
     def _labels(self, graphs: GraphSet) -> dict[str, Labels]:
         """Return the labels that each of those parameters applies to."""
         return {"vertex": graphs._arrays.vertex_labels, "edge": graphs._arrays.edge_labels}
+
+    def _given(self, name: str) -> Any:
+        """Return a parameter, with the names of attributes spelled out as their measure."""
+        given = getattr(self, name)
+        return on_equality(names) if (names := names_in(given)) else given
 
     def _label_measure(self, name: str) -> Measure:
         """Return the measure that a parameter stands for, be it "auto" or None."""
@@ -49,6 +56,9 @@ class OnGraphs(Measure):
         resolved._names = {}
         for name, labels in self._labels(samples).items():
             resolved._names[name] = labels.names()
+            if named := names_in(getattr(self, name)):
+                _require_discrete(name, labels, named)
+                setattr(resolved, name, on_equality(named, labels))
             if getattr(self, name) is not None:
                 applied = resolved._applied(name)
                 inner = self._resolve_label_measure(applied.measure, applied.samples(labels))
@@ -72,6 +82,39 @@ class OnGraphs(Measure):
                 applied = self._applied(name)
                 space |= prefixed(name, self._label_space(applied.measure, applied.samples(labels)))
         return space
+
+
+def names_in(given: Any) -> list[str]:
+    """Return the attributes that a parameter names, if it is a name or a list of them."""
+    if isinstance(given, str):
+        return [] if is_auto(given) else [given]
+    named = isinstance(given, list | tuple) and all(isinstance(name, str) for name in given)
+    return list(given) if named else []
+
+
+def on_equality(names: list[str], labels: Labels | None = None) -> Attributes:
+    """Return the measure that is 0 where all these attributes are equal, and otherwise 1.
+
+    If some of the labels lack one, each attribute counts by itself, so the others still do.
+    """
+    gaps = labels is not None and not all(labels.column(name).present.all() for name in names)
+    if gaps or len(names) == 1:
+        return Attributes({name: Delta() for name in names})
+    return Attributes({tuple(names): Delta()})
+
+
+def _require_discrete(parameter: str, labels: Labels, names: list[str]) -> None:
+    for name in names:
+        column = labels.column(name)
+        if len(labels) and not column.present.any():
+            raise ValueError(f"{parameter}= names {name!r}, but the labels have {labels.names()}")
+        if not isinstance(column, Numbers) or name in labels.categorical:
+            continue
+        if (column.rows[column.present] % 1).any() and len(column.categories.values) > FEW_VALUES:
+            raise ValueError(
+                f"{parameter}= compares named attributes for equality, but {name!r} holds "
+                f"measurements: pass Attributes({{{name!r}: Euclidean()}}), or Delta() in its place"
+            )
 
 
 def encode_graphs(

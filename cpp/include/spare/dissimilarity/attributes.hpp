@@ -13,6 +13,7 @@
 
 #include "spare/core/any_measure.hpp"
 #include "spare/core/parameters.hpp"
+#include "spare/engine/labels/colours.hpp"
 #include "spare/engine/labels/encoding.hpp"
 #include "spare/engine/simd/pack.hpp"
 
@@ -142,6 +143,14 @@ class Attributes {
     if (detail::NonNegative("Attributes: a weight", weight).Value() == 0) return *this;
     Part part;
     part.weight = weight;
+    part.colour = [get, measure](const Label& label) -> std::optional<detail::Colour> {
+      const auto& value = std::invoke(get, label);
+      if constexpr (detail::kIsInstance<std::optional, Value>) {
+        return value ? detail::ColourUnder(measure, *value) : detail::Colour{1};
+      } else {
+        return detail::ColourUnder(measure, value);
+      }
+    };
     if constexpr (detail::kIsInstance<std::optional, Value>) {
       part.has = [get](const Label& label) { return std::invoke(get, label).has_value(); };
       part.measure = AnyMeasure<Label>::OfDiss(
@@ -189,6 +198,17 @@ class Attributes {
     return std::make_shared<Set>(labels.size(), std::move(prepared), MissingDistance());
   }
 
+  /// A hash of the attributes in use, if their types have one.
+  std::optional<detail::Colour> LabelColour(const Label& label) const {
+    detail::Colour colour = 0;
+    for (const Part& part : parts_) {
+      const auto own = part.colour(label);
+      if (!own) return std::nullopt;
+      colour = detail::Mix(colour, *own);
+    }
+    return colour;
+  }
+
   /// The reals of an attribute that a label lacks are NaN.
   detail::SplitLabels SplitDiss(const SampleList<Label>& labels) const {
     detail::SplitLabels joined;
@@ -223,6 +243,7 @@ class Attributes {
   struct Part {
     AnyMeasure<Label> measure;
     std::function<bool(const Label&)> has;  ///< Empty if every label has the attribute.
+    std::function<std::optional<detail::Colour>(const Label&)> colour;
     double weight = 1;
 
     bool Has(const Label& label) const { return !has || has(label); }

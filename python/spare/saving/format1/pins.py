@@ -80,6 +80,17 @@ def _fitted_on_series(node: Node) -> None:
 # Graph edit distances
 
 
+@pin("BipartiteGED", "PGED", "BMF", "sBMF", "TWEC", "HGED")
+def _in_the_given_order(node: Node) -> None:
+    """Ties went by the vertices' numbers, and "auto" took all of a molecule's attributes."""
+    node.params["canonical"] = False
+    for side in "vertex", "edge":
+        if isinstance(node.params[side], str):
+            node.params[side] = Node("measure.attributes")
+    if node.params.get("refine"):
+        node.params["effort"] = 0
+
+
 # Learners, searches and fuzzy systems
 
 

@@ -10,6 +10,7 @@
 
 #include "spare/engine/graphs/edits/cost_matrix.hpp"
 #include "spare/engine/labels/code_table.hpp"
+#include "spare/engine/labels/squared_gaps.hpp"
 
 namespace spare::detail::ged {
 
@@ -73,6 +74,9 @@ class LabelCosts {
     });
   }
 
+  /// The part of the measure that the codes settle, which is a lower bound; null if not tabled.
+  const CostMatrix* BetweenCodes() const { return table_.Built() ? &table_.Way(false) : nullptr; }
+
   /// Makes `out` the matrix of `rows` by `columns`. If `reversed`, the rows are of the second set.
   void Fill(const LabelRun& rows, const LabelRun& columns, bool reversed, CostMatrix& out,
             std::vector<double>& scratch) const {
@@ -128,13 +132,11 @@ class LabelCosts {
         }
         if (!weights.empty()) {
           if (hasRest) value = value * value;
-          for (std::size_t d = 0; d < weights.size(); ++d) {
-            const auto gap = Reals<W>::Load(columnReals + d * columnStride + columns.first + c) -
-                             rowReals[d * rowStride + rows.first + r];
-            // The gap to a missing attribute is NaN, which `Max` turns into 0.
-            value = MulAdd(Max(gap * gap, zero), Reals<W>::All(weights[d]), value);
-          }
-          value = Min(Sqrt(value), Reals<W>::All(kHuge));
+          Reals<W> sum[1] = {value};
+          AddSquaredGaps<Gaps::kWeightedOrNone>({rowReals + rows.first + r, 0, rowStride},
+                                                {columnReals + columns.first + c, columnStride},
+                                                weights.size(), weights.data(), sum);
+          value = Min(Sqrt(sum[0]), Reals<W>::All(kHuge));
         }
         value.Store(cells + r * stride + c);
         use(r, c, value);

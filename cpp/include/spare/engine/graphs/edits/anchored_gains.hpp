@@ -14,7 +14,7 @@ class AnchoredGains {
     a_ = pair.ArcsOfA();
     b_ = pair.ArcsOfB();
     edges_ = &pair.EdgeGains();
-    pair.Tables().gains.OfVertices(pair.VertexCosts(), alone_);
+    pair.VertexGains(alone_);
     for (const auto& x : pair.A().Loops())
       for (const auto& y : pair.B().Loops()) alone_.Row(x.from)[y.from] += OfArcs(x.arc, y.arc);
   }

@@ -5,23 +5,37 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include "spare/engine/labels/encoding.hpp"
+#include "spare/core/parallel.hpp"
+#include "spare/engine/graphs/adjacency.hpp"
+#include "spare/engine/graphs/edits/canonical_order.hpp"
+#include "spare/engine/graphs/edits/edit_input.hpp"
 #include "spare/engine/labels/label_costs.hpp"
 #include "spare/graph/graph.hpp"
 
 namespace spare::detail::ged {
 
-/// A vertex has three lists of arcs. An undirected graph leaves the second empty.
-enum Side : unsigned char { kOut, kIn, kLoop, kSides };
+/// The prices of the three edits on vertices, or on edges.
+struct Prices {
+  double substitution = 1, insertion = 1, deletion = 1;
+};
 
-/// One graph of `EditGraphs`. Its arcs are numbered from 0, by vertex, side and neighbour.
-struct EditGraph {
+/// How `EditGraphs` rewrites graphs.
+struct Preparation {
+  Prices vertex, edge;
+  bool canonical = false;  ///< Renumber the vertices in canonical order.
+  bool findTies = false;   ///< Set `EditGraph::tied`.
+  bool byLabel = false;    ///< Give each vertex and edge its own costs of insertion and deletion.
+};
+
+/// One graph of `EditGraphs`. Its vertices may be renumbered; its edges keep their positions.
+struct EditGraph : AdjacencyView {
   /// An edge, with the arc that leaves its `from`.
   struct Link {
     Index from, to, arc;
@@ -32,21 +46,19 @@ struct EditGraph {
     Index firstArc;
   };
 
-  Index order = 0, size = 0, loops = 0;
-  bool directed = false;
+  Index loops = 0;
+  bool tied = false;              ///< Whether two vertices have equal labels, if that was asked.
   std::uint64_t fingerprint = 0;  ///< Of the edges, without labels.
   LabelRun vertexLabels{}, edgeLabels{};
-  const Index* starts = nullptr;      ///< Per vertex and side, the first arc.
-  const Index* neighbours = nullptr;  ///< Per arc.
-  const Index* edges = nullptr;       ///< Per arc, the edge's position in the given graph.
-  const Index* kinds = nullptr;       ///< Per arc, if the set has few distinct edge labels.
-  const Index* stars = nullptr;       ///< Per vertex, if it also has few distinct stars.
-  const Link* links = nullptr;        ///< Loops come last.
-  const Word* adjacency = nullptr;    ///< Without loops; with an empty last row and column.
+  const Index* given = nullptr;         ///< Per vertex, its number in the given graph.
+  const Index* kinds = nullptr;         ///< Per arc, if the set has few distinct edge labels.
+  const Index* stars = nullptr;         ///< Per vertex, if it also has few distinct stars.
+  const Link* links = nullptr;          ///< Loops come last.
+  const Word* adjacency = nullptr;      ///< Without loops; with an empty last row and column.
+  const Indel* vertexIndels = nullptr;  ///< Per vertex, if costs depend on the label.
+  const Indel* edgeIndels = nullptr;    ///< Likewise per edge.
+  double dearestIndel = 0;              ///< The largest cost in those two.
 
-  Index First(std::size_t vertex, std::size_t side) const { return starts[vertex * kSides + side]; }
-  Index End(std::size_t vertex, std::size_t side) const { return First(vertex, side + 1); }
-  bool HasLoop(std::size_t vertex) const { return First(vertex, kLoop) != End(vertex, kLoop); }
   Span<const Link> Joins() const { return {links, size - loops}; }
   Span<const Link> Loops() const { return {links + (size - loops), loops}; }
   /// How many of the sides before `kLoop` are in use.
@@ -77,16 +89,24 @@ class EditGraphs {
     Index vertex;
   };
 
-  EditGraphs(const Topology& topology, const SplitLabels& vertexSplit, const SplitLabels& edgeSplit)
-      : vertexLabels_(vertexSplit), edgeLabels_(edgeSplit) {
+  EditGraphs(const EditInput& input, const Preparation& how) : edgeLabels_(input.edges.split) {
+    const Topology& topology = input.topology;
     Reserve(topology);
-    const std::vector<Code> kindOf = FindKinds(edgeSplit);
+    const std::vector<std::size_t> sources = Arrange(input, how);
+    vertexLabels_ = how.canonical ? LabelColumns(input.vertices.split.Select(sources))
+                                  : LabelColumns(input.vertices.split);
+    for (std::size_t i = 0; how.byLabel && i < sources.size(); ++i)
+      vertexIndels_.push_back(CostsOf(input.vertices, sources[i], how.vertex));
+    for (std::size_t e = 0; how.byLabel && e < topology.edges.size(); ++e)
+      edgeIndels_.push_back(CostsOf(input.edges, e, how.edge));
+    const std::vector<Code> kindOf = FindKinds(input.edges.split);
     Pacer pacer;
-    for (const Topology::Shape& shape : topology.shapes) {
-      Add(shape, topology.EdgesOf(shape), kindOf);
-      pacer.Worked(std::size_t{64} * (shape.order + shape.size));
+    for (std::size_t g = 0; g < graphs_.size(); ++g) {
+      Complete(graphs_[g], topology.shapes[g], kindOf);
+      if (how.byLabel) AddIndels(graphs_[g]);
+      pacer.Worked(std::size_t{64} * (graphs_[g].order + graphs_[g].size));
     }
-    if (hasKinds_) FindStars(vertexSplit.Size());
+    if (hasKinds_) FindStars(sources.size());
   }
   EditGraphs(const EditGraphs&) = delete;
   EditGraphs& operator=(const EditGraphs&) = delete;
@@ -98,6 +118,8 @@ class EditGraphs {
 
   bool HasKinds() const { return hasKinds_; }
   LabelRun Kinds() const { return {&kindLabels_, 0, kindCount_}; }
+  /// Per kind, if costs depend on the label.
+  const Indel* KindIndels() const { return kindIndels_.data(); }
   /// A vertex with each star, or none if there are too many.
   const std::vector<Vertex>& StarCentres() const { return centres_; }
 
@@ -123,36 +145,98 @@ class EditGraphs {
     std::vector<std::size_t> ends_{0};
   };
 
-  struct Arc {
-    Index list, neighbour, edge;
-  };
+  static constexpr std::size_t kGraphsPerTask = 256;
 
   /// The graphs point into these arrays, which therefore must never move.
   void Reserve(const Topology& topology) {
-    std::size_t lists = 0;
+    std::size_t vertices = 0;
     std::size_t words = 0;
     for (std::size_t g = 0; g < topology.shapes.size(); ++g) {
       const std::size_t order = topology.shapes[g].order;
       if (order > kMostOrder)
         Fail("Sample ", g, " has ", order, " vertices; edit distances take at most ", kMostOrder);
-      lists += (order + 1) * kSides + 1;
+      vertices += order;
       words += (order + 1) * (order / 32 + 1);
     }
-    graphs_.reserve(topology.shapes.size());
-    starts_.reserve(lists);
+    graphs_.resize(topology.shapes.size());
+    lists_.resize(topology.shapes.size());
+    given_.resize(vertices);
     adjacency_.reserve(words);
     links_.reserve(topology.edges.size());
-    for (auto* perArc : {&neighbours_, &edges_, &kinds_})
-      perArc->reserve(2 * topology.edges.size());
+    kinds_.reserve(2 * topology.edges.size());
+  }
+
+  /// Numbers each graph's vertices and builds its lists. Returns where each label was given.
+  std::vector<std::size_t> Arrange(const EditInput& input, const Preparation& how) {
+    std::vector<std::size_t> sources(given_.size());
+    ParallelChunks(graphs_.size(), kGraphsPerTask, [&](std::size_t g, std::size_t end) {
+      LabelColours vertexColours(input.vertices, how.vertex.substitution > 0);
+      LabelColours edgeColours(input.edges, how.edge.substitution > 0);
+      CanonicalOrder canonical;
+      std::vector<Index> places;
+      std::vector<Edge> renumbered;
+      for (; g < end; ++g) {
+        const Topology::Shape& shape = input.topology.shapes[g];
+        Span<const Edge> edges = input.topology.EdgesOf(shape);
+        Index* given = given_.data() + shape.firstVertex;
+        std::iota(given, given + shape.order, 0);
+        if (how.canonical || how.findTies) {
+          const Colour* colours = vertexColours.Of(shape.firstVertex, shape.order);
+          std::sort(given, given + shape.order,
+                    [&](Index i, Index j) { return colours[i] < colours[j]; });
+          bool tied = false;
+          for (Index i = 1; i < shape.order; ++i)
+            tied |= colours[given[i - 1]] == colours[given[i]];
+          graphs_[g].tied = tied && how.findTies;
+          if (!how.canonical) {
+            std::iota(given, given + shape.order, 0);
+          } else if (tied) {
+            const auto& order = canonical.Of(lists_[g].Assign(shape.order, shape.directed, edges),
+                                             colours, edgeColours.Of(shape.firstEdge, shape.size));
+            std::copy(order.begin(), order.end(), given);
+          }
+          places.resize(shape.order);
+          for (Index i = 0; i < shape.order; ++i) places[given[i]] = i;
+          renumbered.clear();
+          for (const auto [from, to] : edges) renumbered.push_back({places[from], places[to]});
+          edges = renumbered;
+        }
+        static_cast<AdjacencyView&>(graphs_[g]) =
+            lists_[g].Assign(shape.order, shape.directed, edges);
+        for (Index i = 0; i < shape.order; ++i)
+          sources[shape.firstVertex + i] = shape.firstVertex + given[i];
+      }
+    });
+    return sources;
+  }
+
+  static Indel CostsOf(const EditLabels& labels, std::size_t label, const Prices& weights) {
+    const Indel factors = labels.factors.empty() ? Indel() : labels.factors[label];
+    const Indel costs{factors.insertion * weights.insertion, factors.deletion * weights.deletion};
+    for (const double cost : {costs.insertion, costs.deletion})
+      if (!(cost >= 0 && cost <= kHuge))
+        Fail("The cost of inserting or deleting a label must be from 0 to ", kHuge, ", not ", cost);
+    return costs;
+  }
+
+  void AddIndels(EditGraph& graph) const {
+    graph.vertexIndels = vertexIndels_.data() + graph.vertexLabels.first;
+    graph.edgeIndels = edgeIndels_.data() + graph.edgeLabels.first;
+    for (const auto& indels :
+         {Span(graph.vertexIndels, graph.order), Span(graph.edgeIndels, graph.size)})
+      for (const auto [insertion, deletion] : indels)
+        graph.dearestIndel = std::max({graph.dearestIndel, insertion, deletion});
   }
 
   std::vector<Code> FindKinds(const SplitLabels& labels) {
     const auto code = [&](std::size_t count) {
-      if (labels.Dimension() == 0) return CodeByValue(Span<const Code>(labels.codes.data(), count));
+      if (labels.Dimension() == 0 && edgeIndels_.empty())
+        return CodeByValue(Span<const Code>(labels.codes.data(), count));
       Keys keys;
       for (std::size_t e = 0; e < count; ++e) {
         keys.Append(&labels.codes[e], 1);
         keys.Append(labels.RealsOf(e), labels.Dimension());
+        if (!edgeIndels_.empty()) keys.Append(&edgeIndels_[e], 1);
         keys.End();
       }
       return CodeByValue(keys);
@@ -164,40 +248,21 @@ class EditGraphs {
     if (!hasKinds_) return {};
     kindCount_ = coding.exemplars.size();
     kindLabels_ = LabelColumns(labels.Select(coding.exemplars));
+    for (const std::size_t edge : coding.exemplars)
+      if (!edgeIndels_.empty()) kindIndels_.push_back(edgeIndels_[edge]);
     return std::move(coding.codes);
   }
 
-  void Add(const Topology::Shape& shape, Span<const Edge> given, const std::vector<Code>& kindOf) {
-    EditGraph& graph = graphs_.emplace_back();
-    graph.order = shape.order;
-    graph.size = shape.size;
-    graph.directed = shape.directed;
+  void Complete(EditGraph& graph, const Topology::Shape& shape, const std::vector<Code>& kindOf) {
     graph.vertexLabels = {&vertexLabels_, shape.firstVertex, shape.order};
     graph.edgeLabels = {&edgeLabels_, shape.firstEdge, shape.size};
-    arcs_.clear();
-    for (Index e = 0; e < shape.size; ++e) {
-      const auto [from, to] = given[e];
-      arcs_.push_back({from * kSides + (from == to ? kLoop : kOut), to, e});
-      if (from != to) arcs_.push_back({to * kSides + (shape.directed ? kIn : kOut), from, e});
-    }
-    std::sort(arcs_.begin(), arcs_.end(), [](const Arc& a, const Arc& b) {
-      return std::tie(a.list, a.neighbour) < std::tie(b.list, b.neighbour);
-    });
-    graph.starts = starts_.data() + starts_.size();
-    for (Index list = 0, arc = 0; list <= (shape.order + 1) * kSides; ++list) {
-      while (arc < arcs_.size() && arcs_[arc].list < list) ++arc;
-      starts_.push_back(arc);
-    }
-    graph.neighbours = neighbours_.data() + neighbours_.size();
-    graph.edges = edges_.data() + edges_.size();
+    graph.given = given_.data() + shape.firstVertex;
     graph.kinds = kinds_.data() + kinds_.size();
-    for (const Arc& arc : arcs_) {
-      neighbours_.push_back(arc.neighbour);
-      edges_.push_back(arc.edge);
-      if (hasKinds_) kinds_.push_back(kindOf[shape.firstEdge + arc.edge]);
-      graph.fingerprint =
-          Scramble(graph.fingerprint + (std::uint64_t{arc.list} << 32U) + arc.neighbour + 1);
-    }
+    for (Index arc = 0; arc < graph.ArcCount() && hasKinds_; ++arc)
+      kinds_.push_back(kindOf[shape.firstEdge + graph.edges[arc]]);
+    for (std::uint64_t list = 0; list < std::uint64_t{shape.order} * kSides; ++list)
+      for (Index arc = graph.starts[list]; arc < graph.starts[list + 1]; ++arc)
+        graph.fingerprint = Scramble(graph.fingerprint + (list << 32U) + graph.neighbours[arc] + 1);
     AddLinks(graph);
   }
 
@@ -253,11 +318,12 @@ class EditGraphs {
   LabelColumns vertexLabels_, edgeLabels_, kindLabels_;
   bool hasKinds_ = false;
   std::size_t kindCount_ = 0;
-  std::vector<Index> starts_, neighbours_, edges_, kinds_, stars_;
+  std::vector<AdjacencyLists> lists_;
+  std::vector<Index> given_, kinds_, stars_;
+  std::vector<Indel> vertexIndels_, edgeIndels_, kindIndels_;
   std::vector<EditGraph::Link> links_;
   std::vector<EditGraph::Word> adjacency_;
   std::vector<Vertex> centres_;
-  std::vector<Arc> arcs_;
 };
 
 /// Negative if `a` comes first in an order that depends on the two graphs alone, and has smaller

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <tuple>
 
 #include "spare/engine/graphs/edits/edit_graphs.hpp"
+#include "spare/graph/dissimilarity/edit_bounds.hpp"
 
 namespace spare::detail::ged {
 
@@ -21,28 +23,31 @@ struct Tally {
   Kept vertices, edges;
 };
 
-/// The prices of the three edits on vertices, or on edges.
-struct Prices {
-  double substitution = 1, insertion = 1, deletion = 1;
-
-  /// Arranged so that, with equal prices, both directions give the same bits.
-  double Total(const Kept& kept, Index before, Index after) const {
-    const Index fewer = std::min(before, after);
-    const double surplus = insertion * (after - fewer) + deletion * (before - fewer);
-    const double common = (insertion + deletion) * (fewer - kept.count);
-    return substitution * kept.dissimilarity + (common + surplus);
-  }
-};
+/// Arranged so that, with equal prices, both directions give the same bits.
+inline double TotalOf(const Prices& prices, const Kept& kept, Index before, Index after) {
+  const Index fewer = std::min(before, after);
+  const double surplus = prices.insertion * (after - fewer) + prices.deletion * (before - fewer);
+  const double common = (prices.insertion + prices.deletion) * (fewer - kept.count);
+  return prices.substitution * kept.dissimilarity + (common + surplus);
+}
 
 struct Tariff {
   Prices vertex, edge;
 
   double Total(const Tally& tally, const EditGraph& g, const EditGraph& h) const {
-    return vertex.Total(tally.vertices, g.order, h.order) + edge.Total(tally.edges, g.size, h.size);
+    return TotalOf(vertex, tally.vertices, g.order, h.order) +
+           TotalOf(edge, tally.edges, g.size, h.size);
   }
 };
 
-enum class Method : unsigned char { kGreedy, kLabelAssignment, kBipartite, kRefined, kExact };
+enum class Method : unsigned char {
+  kGreedy,
+  kLabelAssignment,
+  kBipartite,
+  kRefinedIfTied,
+  kRefined,
+  kExact
+};
 
 struct EditRule {
   Method method = Method::kBipartite;
@@ -53,18 +58,29 @@ struct EditRule {
   std::size_t runs = 1;
   std::uint64_t seed = 1;
   double workLimit = 0;
+  double effort = 0;      ///< Of the search that follows refinement.
+  bool canonical = true;  ///< Take the vertices in canonical order, and not as they are numbered.
+  bool byLabel = false;   ///< The labels have factors for the weights of insertion and deletion.
+  bool equalFactors = true;  ///< Each label's two factors are known to be equal.
+  std::shared_ptr<UnfinishedPairs> unfinished;
 
   auto Parameters() const {
     const auto& [vertex, edge] = weights;
     return std::make_tuple(method, vertex.substitution, vertex.insertion, vertex.deletion,
                            edge.substitution, edge.insertion, edge.deletion, perVertex, blended,
-                           alpha, beta, gamma, runs, seed, workLimit);
+                           alpha, beta, gamma, runs, seed, workLimit, effort, canonical, byLabel,
+                           equalFactors, unfinished.get());
+  }
+
+  Preparation ForGraphs() const {
+    return {weights.vertex, weights.edge, canonical, method == Method::kRefinedIfTied, byLabel};
   }
 
   double LabelCap() const { return blended ? 1 : kHuge; }
 
   bool SymmetricOnSymmetricLabels() const {
-    return method != Method::kGreedy && weights.vertex.insertion == weights.vertex.deletion &&
+    return method != Method::kGreedy && equalFactors &&
+           weights.vertex.insertion == weights.vertex.deletion &&
            weights.edge.insertion == weights.edge.deletion;
   }
 
@@ -97,6 +113,7 @@ struct EditRule {
 
   /// What the differences in order and size alone cost.
   double LeastCost(const EditGraph& g, const EditGraph& h) const {
+    if (byLabel) return 0;
     return Cost({{std::min(g.order, h.order), 0}, {std::min(g.size, h.size), 0}}, g, h);
   }
 };
@@ -106,16 +123,36 @@ struct EditRule {
 /// other. All prices are rounded down to one grid, so bounds on them hold for the true ones.
 class GainRule {
  public:
-  explicit GainRule(const EditRule& rule)
-      : grid_(Scale(rule.weights), rule.method == Method::kExact ? 42 : 36),
+  /// `dearestIndel` is needed only if costs depend on the label.
+  GainRule(const EditRule& rule, double dearestIndel)
+      : grid_(rule.byLabel ? dearestIndel : Scale(rule.weights),
+              rule.method == Method::kExact ? 42 : 36),
+        byLabel_(rule.byLabel),
         vertex_(OnGrid(rule.weights.vertex)),
         edge_(OnGrid(rule.weights.edge)) {}
 
   const Grid& Steps() const { return grid_; }
 
   double Rebuilding(const EditGraph& g, const EditGraph& h) const {
-    return vertex_.deletion * g.order + vertex_.insertion * h.order + edge_.deletion * g.size +
-           edge_.insertion * h.size;
+    if (!byLabel_)
+      return vertex_.deletion * g.order + vertex_.insertion * h.order + edge_.deletion * g.size +
+             edge_.insertion * h.size;
+    double total = 0;
+    for (const auto& indels : {Span(g.vertexIndels, g.order), Span(g.edgeIndels, g.size)})
+      for (const Indel& indel : indels) total += grid_.Floor(indel.deletion);
+    for (const auto& indels : {Span(h.vertexIndels, h.order), Span(h.edgeIndels, h.size)})
+      for (const Indel& indel : indels) total += grid_.Floor(indel.insertion);
+    return total;
+  }
+
+  /// Completes the gains where costs depend on the label. Rows are deleted unless `reversed`.
+  void SubtractIndels(const Indel* rows, const Indel* columns, bool reversed,
+                      CostMatrix& gains) const {
+    for (std::size_t r = 0; byLabel_ && r < gains.Rows(); ++r) {
+      const double row = grid_.Floor(reversed ? rows[r].insertion : rows[r].deletion);
+      for (std::size_t c = 0; c < gains.Columns(); ++c)
+        gains.Row(r)[c] -= row + grid_.Floor(reversed ? columns[c].deletion : columns[c].insertion);
+    }
   }
 
   template <std::size_t W>
@@ -132,6 +169,7 @@ class GainRule {
   }
 
   Prices OnGrid(const Prices& prices) const {
+    if (byLabel_) return {prices.substitution, 0, 0};
     return {prices.substitution, grid_.Floor(prices.insertion), grid_.Floor(prices.deletion)};
   }
 
@@ -154,6 +192,7 @@ class GainRule {
   }
 
   Grid grid_;
+  bool byLabel_;
   Prices vertex_, edge_;
 };
 

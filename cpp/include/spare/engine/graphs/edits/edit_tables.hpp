@@ -12,9 +12,10 @@ namespace spare::detail::ged {
 
 /// What is computed once for all the pairs between two sets.
 struct EditTables {
-  EditTables(const EditRule& editRule, const EditGraphs& from, const EditGraphs& to)
+  EditTables(const EditRule& editRule, const EditGraphs& from, const EditGraphs& to,
+             double dearestIndel)
       : rule(editRule),
-        gains(rule),
+        gains(rule, dearestIndel),
         vertices(from.VertexLabels(), to.VertexLabels()),
         edges(from.EdgeLabels(), to.EdgeLabels()) {
     RequireOneDirection(from, to);
@@ -26,9 +27,12 @@ struct EditTables {
       for (std::size_t r = 0; r < out.Rows(); ++r)
         for (std::size_t c = 0; c < out.Columns(); ++c) uniformEdges &= out.Row(r)[c] == 0;
     });
-    kindGains.Build([&](CostMatrix& out) { gains.OfEdges(kindCosts.Way(false), out); });
+    kindGains.Build([&](CostMatrix& out) {
+      gains.OfEdges(kindCosts.Way(false), out);
+      gains.SubtractIndels(from.KindIndels(), to.KindIndels(), false, out);
+    });
     const std::size_t cells = from.StarCentres().size() * to.StarCentres().size();
-    if (rule.method >= Method::kBipartite && cells > 0 && cells <= kMostStarCells)
+    if (rule.method >= Method::kBipartite && !rule.byLabel && cells > 0 && cells <= kMostStarCells)
       starGains.Build([&](CostMatrix& out) { MatchStars(from, to, out); });
   }
 

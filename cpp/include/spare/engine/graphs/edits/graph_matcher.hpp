@@ -7,9 +7,7 @@
 #include <vector>
 
 #include "spare/core/random.hpp"
-#include "spare/engine/graphs/edits/exact_search.hpp"
-#include "spare/engine/graphs/edits/refinement.hpp"
-#include "spare/engine/graphs/edits/vertex_maps.hpp"
+#include "spare/engine/graphs/edits/path_search.hpp"
 
 namespace spare::detail::ged {
 
@@ -17,40 +15,46 @@ namespace spare::detail::ged {
 class GraphMatcher {
  public:
   explicit GraphMatcher(const EditTables& tables)
-      : rule_(tables.rule), pair_(tables), assigned_(tables), exact_(tables) {}
+      : rule_(tables.rule), pair_(tables), assigned_(tables), search_(tables) {}
 
-  /// The edit distance, or perhaps infinity if it exceeds `cutoff`.
-  /// @throws SpareRuntimeError if an exact search runs into its work limit.
-  double Distance(const EditGraph& g, const EditGraph& h, double cutoff) {
+  struct Interval {
+    double lower, upper;
+  };
+
+  /// The measure's value twice, which may be infinity if it exceeds `cutoff`. The two differ only
+  /// where an exact search has run into its work limit.
+  Interval Distance(const EditGraph& g, const EditGraph& h, double cutoff) {
     const double divisor = rule_.Divisor(g, h);
     double limit = kInfinity;
     if (cutoff < kInfinity) {
-      // The margin covers the rounding of bounds, which are differences from the whole.
-      limit = cutoff * divisor * (1 + 1e-8) + 1e-11 * pair_.Tables().gains.Rebuilding(g, h);
-      if (rule_.LeastCost(g, h) > limit) return kInfinity;
+      limit = cutoff * divisor * (1 + 1e-8) + Rounding(g, h);
+      if (rule_.LeastCost(g, h) > limit) return {kInfinity, kInfinity};
     }
     const Outcome outcome = BestWay(g, h, limit);
-    if (rule_.method == Method::kExact && !pair_.Reaches(outcome.cost, outcome.bound) &&
-        outcome.bound <= limit)
-      throw SpareRuntimeError(Message("PGED ran into its work limit on graphs of ", g.order,
-                                      " and ", h.order, " vertices: the distance is from ",
-                                      outcome.bound / divisor, " to ", outcome.cost / divisor,
-                                      ". Raise the limit, or use BipartiteGED"));
-    return outcome.cost / divisor;
+    const bool open = rule_.method == Method::kExact && outcome.cost < kInfinity &&
+                      !pair_.Reaches(outcome.cost, outcome.bound);
+    return {(open ? outcome.bound : outcome.cost) / divisor, outcome.cost / divisor};
+  }
+
+  /// A lower bound from one assignment.
+  double QuickBound(const EditGraph& g, const EditGraph& h) {
+    pair_.Open(g, h, g.order > h.order);
+    return (assigned_.OnBranches(pair_, kInfinity, map_) - Rounding(g, h)) / rule_.Divisor(g, h);
+  }
+
+  /// The measure's value, and what no path costs less than.
+  Interval Bounds(const EditGraph& g, const EditGraph& h) {
+    return BoundsOf(g, h, BestWay(g, h, kInfinity));
   }
 
   EditPath Path(const EditGraph& g, const EditGraph& h) {
     const Outcome outcome = BestWay(g, h, kInfinity);
     pair_.Open(g, h, outcome.reversed);
     EditPath path = pair_.Itemise(map_);
-    double bound = std::max(outcome.bound, rule_.LeastCost(g, h));
-    if (rule_.method == Method::kGreedy && !rule_.blended) {
-      pair_.Open(g, h, g.order > h.order);
-      bound = std::max(bound, assigned_.OnBranches(pair_, kInfinity, map_));
-    }
-    path.cost = outcome.cost / rule_.Divisor(g, h);
-    path.exact = pair_.Reaches(outcome.cost, bound);
-    path.lowerBound = path.exact ? path.cost : bound / rule_.Divisor(g, h);
+    const auto [lower, upper] = BoundsOf(g, h, outcome);
+    path.cost = upper;
+    path.lowerBound = lower;
+    path.exact = lower == upper;
     return path;
   }
 
@@ -61,6 +65,22 @@ class GraphMatcher {
     bool reversed;
   };
 
+  /// Covers the rounding of bounds, which are differences from the whole.
+  double Rounding(const EditGraph& g, const EditGraph& h) const {
+    return 1e-11 * pair_.Tables().gains.Rebuilding(g, h);
+  }
+
+  Interval BoundsOf(const EditGraph& g, const EditGraph& h, const Outcome& outcome) {
+    double bound = std::max(outcome.bound, rule_.LeastCost(g, h));
+    if (rule_.method == Method::kGreedy && !rule_.blended) {
+      pair_.Open(g, h, g.order > h.order);
+      bound = std::max(bound, assigned_.OnBranches(pair_, kInfinity, map_));
+    }
+    const double divisor = rule_.Divisor(g, h);
+    return {(pair_.Reaches(outcome.cost, bound) ? outcome.cost : bound) / divisor,
+            outcome.cost / divisor};
+  }
+
   /// Tied maps differ in cost, so a pair is always taken in the same direction. Where content does
   /// not decide which, both are tried.
   Outcome BestWay(const EditGraph& g, const EditGraph& h, double limit) {
@@ -68,6 +88,7 @@ class GraphMatcher {
     const int order = rule_.method == Method::kGreedy ? -1 : CompareByContent(g, h);
     Outcome outcome = OneWay(g, h, order > 0, limit);
     if (order != 0 || outcome.cost == 0) return outcome;
+    if (rule_.method == Method::kExact && outcome.cost == kInfinity) return outcome;
     std::swap(map_, otherMap_);
     const Outcome other = OneWay(g, h, true, limit);
     const double bound = std::max(outcome.bound, other.bound);
@@ -86,28 +107,48 @@ class GraphMatcher {
     Outcome outcome{kInfinity, assigned_.OnBranches(pair_, limit, map_), reversed};
     if (outcome.bound == kInfinity) return outcome;
     outcome.cost = pair_.Price(map_);
-    const auto open = [&] { return !pair_.Reaches(outcome.cost, outcome.bound); };
-    const bool exact = rule_.method == Method::kExact;
-    const bool refines =
-        rule_.method == Method::kRefined || (exact && pair_.A().order > kFewToRefine);
-    if (refines && open())
+    if (rule_.byLabel && g.order == h.order) OfferIdentity(outcome);
+    if (rule_.method == Method::kBipartite || pair_.Reaches(outcome.cost, outcome.bound))
+      return outcome;
+    if (rule_.method == Method::kExact) return Prove(outcome, limit);
+    if (rule_.method == Method::kRefinedIfTied && !g.tied && !h.tied) return outcome;
+    if (rule_.effort == 0 ||
+        (pair_.B().order <= kFewToGrow && PathSearch::WorkFor(rule_.effort, pair_) == 0)) {
       outcome.cost =
           refinement_.Improve(pair_, assigned_.Costs(), outcome.cost, outcome.bound, map_);
-    if (exact && open()) Prove(outcome, limit);
+    } else {
+      search_.Run(pair_, assigned_, refinement_, kInfinity,
+                  PathSearch::WorkFor(rule_.effort, pair_), map_, outcome.cost, outcome.bound);
+    }
     return outcome;
   }
 
-  /// A limit first serves only to rule the pair out, so that it cannot change which of several
-  /// cheapest maps is found, and with it the last digit.
-  void Prove(Outcome& outcome, double limit) {
-    if (outcome.cost > limit) {
-      double cost = limit;
-      if (exact_.Run(pair_, cost, trial_, true) == limit && cost == limit) {
-        outcome.cost = outcome.bound = kInfinity;
-        return;
-      }
-    }
-    outcome.bound = std::max(outcome.bound, exact_.Run(pair_, outcome.cost, map_, false));
+  /// Between equal graphs the assignment is the identity, unless costs depend on the label.
+  void OfferIdentity(Outcome& outcome) {
+    trial_.resize(map_.size());
+    std::iota(trial_.begin(), trial_.end(), 0);
+    if (pair_.Price(trial_) > 0) return;
+    std::swap(map_, trial_);
+    outcome.cost = 0;
+  }
+
+  Outcome Prove(const Outcome& assigned, double limit) {
+    const auto search = [&](double most, VertexMap& map) {
+      Outcome outcome = assigned;
+      search_.Run(pair_, assigned_, refinement_, most, rule_.workLimit, map, outcome.cost,
+                  outcome.bound);
+      if (outcome.bound > most) outcome.cost = outcome.bound = kInfinity;
+      return outcome;
+    };
+    if (assigned.cost <= limit) return search(kInfinity, map_);
+    trial_ = map_;
+    const Outcome limited = search(limit, map_);
+    if (limited.cost == kInfinity || !pair_.Reaches(limited.cost, limited.bound) ||
+        pair_.SumsExactly())
+      return limited;
+    // The limit may have changed which of several cheapest maps is found, and so the last digit.
+    const Outcome free = search(kInfinity, trial_);
+    return pair_.Reaches(free.cost, free.bound) ? free : limited;
   }
 
   double BestGreedy() {
@@ -127,14 +168,14 @@ class GraphMatcher {
     return best;
   }
 
-  /// Up to this order, the exact search finds a good map sooner than refinement does.
-  static constexpr Index kFewToRefine = 7;
+  /// Up to this order, looking ahead finds no better maps than plain refinement does.
+  static constexpr Index kFewToGrow = 10;
 
   const EditRule& rule_;
   EditPair pair_;
   AssignedMaps assigned_;
   Refinement refinement_;
-  ExactSearch exact_;
+  PathSearch search_;
   FreeColumns free_;
   VertexMap map_, otherMap_, trial_;
   std::vector<Index> order_;

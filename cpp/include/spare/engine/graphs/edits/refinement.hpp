@@ -21,7 +21,8 @@ class Refinement {
   double Improve(EditPair& pair, const CostMatrix& branches, double cost, double bound,
                  VertexMap& map) {
     const Index order = pair.A().order;
-    anchors_.Open(pair);
+    own_.Open(pair);
+    anchors_ = &own_;
     const auto offer = [&](VertexMap& other) {
       const double price = pair.Price(other);
       if (price < cost) map = other;
@@ -44,6 +45,12 @@ class Refinement {
     Exchange(pair, grown_);
     offer(grown_);
     return cost;
+  }
+
+  /// Moves one vertex, or exchanges the images of two, until no such step gains anything.
+  void Polish(const EditPair& pair, const AnchoredGains& anchors, VertexMap& map) {
+    anchors_ = &anchors;
+    Exchange(pair, map);
   }
 
  private:
@@ -76,16 +83,15 @@ class Refinement {
         if (gains_.Row(i)[k] >= 0) continue;
         trial_[i] = k;
         free_.Take(k);
-        pacer_.Worked(none + anchors_.Add(i, k, 1, gains_));
+        pacer_.Worked(none + anchors_->Add(i, k, 1, gains_));
       }
     });
   }
 
-  /// Moves one vertex, or exchanges the images of two, until no such step gains anything.
   void Exchange(const EditPair& pair, VertexMap& map) {
     const EditGraph& a = pair.A();
     const Index none = pair.B().order;
-    gains_.Copy(anchors_.Alone());
+    gains_.Copy(anchors_->Alone());
     owners_.assign(none + 1, a.order);
     for (Index i = 0; i < a.order; ++i) Place(map, i, map[i], none);
     Index unchanged = 0;
@@ -100,13 +106,13 @@ class Refinement {
     map[i] = k;
     if (k == none) return;
     owners_[k] = i;
-    pacer_.Worked(anchors_.Add(i, k, 1, gains_));
+    pacer_.Worked(anchors_->Add(i, k, 1, gains_));
   }
 
   void Lift(const VertexMap& map, Index i, Index none) {
     if (map[i] == none) return;
     owners_[map[i]] = static_cast<Index>(map.size());
-    pacer_.Worked(anchors_.Add(i, map[i], -1, gains_));
+    pacer_.Worked(anchors_->Add(i, map[i], -1, gains_));
   }
 
   /// Makes the best step for vertex i, if one gains. It takes column k; k's owner j, if any, takes
@@ -126,8 +132,8 @@ class Refinement {
         const Index from = side == kOut ? old : map[j];
         const Index to = side == kOut ? map[j] : old;
         Index y = 0;
-        if (b.Find(from, to, y) != 0) kept[j] += anchors_.OfArcs(x, y);
-        if (b.Find(to, from, y) != 0) turned[j] += anchors_.OfArcs(x, y);
+        if (b.Find(from, to, y) != 0) kept[j] += anchors_->OfArcs(x, y);
+        if (b.Find(to, from, y) != 0) turned[j] += anchors_->OfArcs(x, y);
       }
     }
     const double* row = gains_.Row(i);
@@ -155,7 +161,8 @@ class Refinement {
     return true;
   }
 
-  AnchoredGains anchors_;
+  AnchoredGains own_;
+  const AnchoredGains* anchors_ = nullptr;
   CostMatrix gains_;
   FreeColumns free_;
   VertexMap seeds_, trial_, grown_;

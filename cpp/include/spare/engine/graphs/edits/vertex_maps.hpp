@@ -106,16 +106,20 @@ class AssignedMaps {
 
   /// The matrix that was solved last.
   const CostMatrix& Costs() const { return costs_; }
+  const Assignment& Solution() const { return assignment_; }
 
  private:
   void FillBranches(EditPair& pair) {
     const EditGraph& a = pair.A();
     const EditGraph& b = pair.B();
     const TwoWayTable& table = pair.Tables().starGains;
-    const CostMatrix* stars = table.Built() ? &table.Way(pair.Reversed()) : nullptr;
+    const bool byLabel = pair.Tables().rule.byLabel;
+    const CostMatrix* stars = table.Built() && !byLabel ? &table.Way(pair.Reversed()) : nullptr;
     costs_.Shape(a.order, b.order);
     if (stars == nullptr)
       matcher_.BetweenAll(pair.EdgeGains(), pair.ArcsOfA(), pair.ArcsOfB(), costs_);
+    if (byLabel)
+      pair.Tables().gains.SubtractIndels(a.vertexIndels, b.vertexIndels, pair.Reversed(), costs_);
     pair.CompareVertices([gains = pair.Tables().gains, stars, rowStars = a.stars,
                           columnStars = b.stars, cells = costs_.Row(0), stride = costs_.Stride()](
                              std::size_t i, std::size_t k, const auto& labels) SPARE_KERNEL {
