@@ -112,8 +112,9 @@ def test_the_file_that_printing_goes_to_is_not_replaced(home):
 
 KILLED_WRITER = """
 import os, signal
-from spare.execution.writing import replacing
-with replacing("model.spare") as stream:
+from spare.execution.writing import draft_folder, replacing
+with replacing("model.spare"), draft_folder(".") as folder:
+    open(f"{folder}/part", "w").close()
     os.kill(os.getpid(), signal.SIGKILL)
 """
 
@@ -121,10 +122,11 @@ with replacing("model.spare") as stream:
 def test_the_next_save_removes_a_killed_draft_but_not_a_living_one(home):
     writing._next_sweep.clear()
     assert subprocess.run([sys.executable, "-c", KILLED_WRITER]).returncode == -signal.SIGKILL
-    (killed,) = home.glob(".spare-*")
+    killed = list(home.glob(".spare-*"))
+    assert len(killed) == 3
     (home / ".spare-notes.tmp").touch()
     with writing.replacing("slow") as stream:
-        assert not killed.exists()
+        assert not any(map(os.path.exists, killed))
         writing._next_sweep.clear()
         spare.save(spare.Delta(), "model.spare")
         stream.write(b"whole")

@@ -66,7 +66,7 @@ def test_each_class_survives_saving_and_pickling(name, path):
     for copy in reloaded(model, path), pickle.loads(pickle.dumps(model)):
         assert type(copy) is type(model)
         assert outputs(copy, calls) == expected
-    assert b'"extra"' not in path.read_bytes(), "an attribute is missing from _state or _caches"
+    assert b'"extra":' not in path.read_bytes(), "an attribute is missing from _state or _caches"
     texts = {str(argument) for _, argument, _ in pickletools.genops(pickle.dumps(model))}
     assert {text for text in texts if text.startswith("spare.")} == {"spare._saved"}
 

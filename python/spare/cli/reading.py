@@ -126,6 +126,13 @@ def read_for_model(arguments: argparse.Namespace, model: Any, path: str) -> tupl
         kind = "records" if form == "records" or (from_frame and not schema) else "vectors"
         arguments.table_form = TableForm(names, list(getattr(schema, "text", ())), kind)
     X, y = read_samples(arguments, path)
+    if form == "vectors" and isinstance(X, Labels) and y is None:
+        for name, column in X.columns.items():
+            if column.present.any() and not column.numbers.present.any():
+                raise ValueError(
+                    f"{path}: the model takes numbers, and the column {name!r} has text; "
+                    f"if that is the classes, pass --class-column {name!r}"
+                )
     if from_frame and isinstance(X, np.ndarray) and X.shape[1] == len(from_frame):
         X = Labels(len(X), {n: Numbers(X[:, [j]], True) for j, n in enumerate(from_frame)})
     if isinstance(X, Labels) and type(first).__module__.startswith("sklearn."):

@@ -38,6 +38,12 @@ def try_lock(stream: IO[bytes]) -> bool | None:
     return True
 
 
+def _remove_draft(draft: str) -> None:
+    shutil.rmtree(f"{draft}.d", ignore_errors=True)  # see `draft_folder`
+    with contextlib.suppress(OSError):
+        os.remove(draft)
+
+
 def _remove_abandoned_drafts(folder: str) -> None:
     """Remove what killed writers have left in a folder; a living one holds its draft's lock."""
     start = time.monotonic()
@@ -50,9 +56,9 @@ def _remove_abandoned_drafts(folder: str) -> None:
                 locked = try_lock(stream)
                 if locked is None and time.time() - os.path.getmtime(draft) > ABANDONED_SECONDS:
                     stream.close()  # Windows removes no open file
-                    os.remove(draft)
+                    _remove_draft(draft)
                 elif locked:
-                    os.remove(draft)
+                    _remove_draft(draft)
     # Writing many files into a large folder must not list it each time.
     _next_sweep.clear()
     if (spent := time.monotonic() - start) > 0.001:
@@ -98,8 +104,20 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         raise
     finally:
         if draft is not None:
-            with contextlib.suppress(OSError):
-                os.remove(draft)
+            _remove_draft(draft)
+
+
+@contextlib.contextmanager
+def draft_folder(parent: str) -> Iterator[str]:
+    """Give a new hidden folder, which is removed afterwards unless it has been renamed."""
+    _remove_abandoned_drafts(parent)
+    stream = _new_draft(parent)  # an empty draft beside the folder holds the lock
+    try:
+        os.mkdir(folder := f"{stream.name}.d")
+        yield folder
+    finally:
+        stream.close()
+        _remove_draft(stream.name)
 
 
 def as_text(value: Any) -> Any:

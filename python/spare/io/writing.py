@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from typing import Any
 lazy import gzip
@@ -15,7 +14,7 @@ from ..data.graph import as_graphs
 from ..data.intake import kind_of
 from ..data.samples import count_of
 from ..data.sequences import as_sequences
-from ..execution.writing import replacing
+from ..execution.writing import draft_folder, replacing
 from .files import suffix_of
 from .table_writers import csv_text, fasta_text, ts_text, ucr_text
 lazy from .graph_writers import graphml_text, gxl_text
@@ -127,17 +126,13 @@ def _new_folder(path: str) -> Iterator[str]:
         raise ValueError(f"{path} exists; this format needs a new or empty folder")
     if not os.path.isdir(os.path.dirname(target)):
         raise ValueError(f"{path}: the folder above it does not exist")
-    draft = os.path.join(os.path.dirname(target), f".spare-{os.urandom(8).hex()}")
-    os.mkdir(draft)
-    try:
+    with draft_folder(os.path.dirname(target)) as draft:
         yield draft
         if os.path.isdir(target):  # it stays, since it may be the working directory
             for name in os.listdir(draft):
                 os.rename(os.path.join(draft, name), os.path.join(target, name))
         else:
             os.rename(draft, target)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _write_folder(path: str, texts: dict[str, str]) -> None:
