@@ -28,7 +28,8 @@ class FeatureIndex {
       : width_(RoundUp(chosen.size(), kMostLanes)) {
     std::size_t total = 0;
     for (const std::size_t i : chosen) total += samples[i].size();
-    keys_.Reset(total);
+    // Most look-ups miss, and do so sooner in an emptier table, as long as it stays in the cache.
+    keys_.Reset(std::max(total, std::min(8 * total, kCachedKeys)));
     std::vector<std::uint32_t> numbers(total);
     std::uint32_t* number = numbers.data();
     Pacer pacer;
@@ -87,6 +88,7 @@ class FeatureIndex {
 
  private:
   static constexpr std::size_t kListCost = 8;  // of an entry of a list, in entries of a dense row
+  static constexpr std::size_t kCachedKeys = 4096;
 
   struct Place {
     std::size_t first;
