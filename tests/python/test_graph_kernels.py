@@ -258,6 +258,7 @@ def test_real_attributes_propagate():
 @pytest.mark.parametrize(("dimensions", "levels"), [(6, 4), (3, 6), (1, 1)])
 def test_pyramid_match_weighs_new_matches(vertex, weight, dimensions, levels):
     graphs = [*some_graphs(6, 1, 12), nx.cycle_graph(8), nx.star_graph(7), nx.empty_graph(3)]
+    graphs += [nx.cycle_graph(70), nx.barabasi_albert_graph(64, 1, seed=0)]  # the other solver
     for graph in graphs[6:]:
         nx.set_edge_attributes(graph, 1, "bond")
     kernel = PyramidMatch(dimensions, levels, vertex, weight=weight)

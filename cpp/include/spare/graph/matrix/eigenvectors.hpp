@@ -35,7 +35,7 @@ struct EigenProblem {
     const auto perron = count == 1 ? PerronVector::Of(symmetric) : std::nullopt;
     Eigen::MatrixXd vectors =
         perron ? Scaled(*perron)
-               : Scaled(Spectrum(symmetric).Vectors(std::min(count, symmetric.rows())));
+               : Scaled(Spectrum(symmetric, count).Vectors(std::min(count, symmetric.rows())));
     for (Eigen::Index k = 0; k < vectors.cols(); ++k) {
       Orthonormalize(vectors, k, k);
       // Of entries that tie but for rounding, the first decides the sign, and becomes the largest.

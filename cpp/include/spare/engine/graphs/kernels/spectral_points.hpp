@@ -31,7 +31,7 @@ inline Eigen::MatrixXd SpectralPoints(const KeyedGraph& graph, std::size_t dimen
     matrix(from, to) += graph.Weight(edge);
     matrix(to, from) += graph.Weight(edge);
   });
-  const Spectrum spectrum(matrix);
+  const Spectrum spectrum(matrix, wanted);
   const double tolerance = 1e-9 * spectrum.Value(0);
 
   // Takes whole eigenspaces from the two ends of the spectrum, the top one on a tie.

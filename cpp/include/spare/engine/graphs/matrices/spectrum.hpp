@@ -27,14 +27,15 @@ inline void Orthonormalize(Eigen::MatrixXd& vectors, Eigen::Index first, Eigen::
 
 /// The eigenvalues of a symmetric matrix, and the eigenvectors of the largest few.
 ///
-/// Eigen finds the eigenvalues of the tridiagonal form. Its solver is not used whole because it
-/// cannot be cancelled, and computes all the eigenvectors where a few are wanted.
+/// Eigen's solver finds all the eigenvectors. From order 60 on, a few are found two to five times
+/// as fast by inverse iteration on the tridiagonal form, and one is found a little faster even
+/// below that. Large matrices always go that way, since Eigen's solver cannot be cancelled.
 class Spectrum {
   using Index = Eigen::Index;
 
  public:
-  /// The matrix must have at least one row.
-  explicit Spectrum(const Eigen::MatrixXd& matrix)
+  /// The matrix must have at least one row. About `wanted` vectors will be asked for.
+  explicit Spectrum(const Eigen::MatrixXd& matrix, Index wanted = 1)
       : n_(matrix.rows()), reflectors_(n_ + kPadding, n_), diagonal_(n_), beside_(n_), tau_(n_) {
     const double largest = matrix.cwiseAbs().maxCoeff();
     scale_ = largest > 0 ? largest : 1;
@@ -47,12 +48,18 @@ class Spectrum {
           Fail(
               "Eigenvectors needs a symmetric matrix, or a transition matrix of an undirected "
               "graph");
-    Tridiagonalize();
     Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
-    solver.computeFromTridiagonal(diagonal_, beside_.head(n_ - 1), Eigen::EigenvaluesOnly);
+    const bool whole = wanted > 1 && (n_ < kLeastOrder || (6 * wanted > n_ && n_ <= kQuickOrder));
+    if (whole) {
+      solver.compute(reflectors_.topRows(n_));
+    } else {
+      Tridiagonalize();
+      solver.computeFromTridiagonal(diagonal_, beside_.head(n_ - 1), Eigen::EigenvaluesOnly);
+    }
     if (solver.info() != Eigen::Success)
       throw SpareRuntimeError("Eigenvectors: the eigenvalues did not converge");
     values_ = solver.eigenvalues().reverse();
+    if (whole) all_ = solver.eigenvectors().rowwise().reverse();
     norm_ = std::max({1.0, values_[0], -values_[n_ - 1]});
   }
 
@@ -64,11 +71,12 @@ class Spectrum {
     return (values_.array() >= values_[0] - 1e-9 * norm_).count();
   }
 
-  /// Orthonormal eigenvectors of the `count` largest eigenvalues, by inverse iteration.
+  /// Orthonormal eigenvectors of the `count` largest eigenvalues.
   Eigen::MatrixXd Vectors(Index count) const { return Vectors(0, count); }
 
   /// The same for `count` eigenvalues from number `first` on.
   Eigen::MatrixXd Vectors(Index first, Index count) const {
+    if (all_.size() > 0) return all_.middleCols(first, count);
     const auto values = values_.tail(n_ - first);
     Eigen::MatrixXd vectors(n_, count);
     Random random;
@@ -97,6 +105,9 @@ class Spectrum {
   }
 
  private:
+  static constexpr Index kLeastOrder = 60;
+  /// Eigen solves this in about a tenth of a second.
+  static constexpr Index kQuickOrder = 600;
   /// Zeros after each column, so that whole vectors can run past its end.
   static constexpr Index kPadding = kMostLanes;
 
@@ -180,6 +191,7 @@ class Spectrum {
   Eigen::MatrixXd reflectors_;
   Eigen::VectorXd diagonal_, beside_, tau_;
   Eigen::VectorXd values_;  ///< Descending, of the matrix scaled to entries of at most 1.
+  Eigen::MatrixXd all_;     ///< The eigenvectors, if Eigen found them.
   double scale_, norm_;
 };
 
