@@ -1,5 +1,6 @@
 import itertools
 
+import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pytest
@@ -111,8 +112,22 @@ def test_substructures_are_described_by_their_labels_and_ids():
     assert (place.description, place.vertices) == ("subtree of depth 1 at O", ["z", "y"])
     paths = {one.description: one.roots for one in ShortestPathKernel().substructures([graph])}
     assert paths["shortest path of length 2 at C, O"] == ["x", "z"]
+    atom = Graph(1, [], {"aromatic": [True], "charge": [0], "h": [1], "symbol": ["N"]})
+    assert WeisfeilerLehman().substructures([atom])[0].description.endswith("at N aromatic h=1")
     with pytest.raises(ValueError, match="below 5"):
         WeisfeilerLehman(1).substructures([graph], [5])
+
+
+def test_a_saved_model_explains_a_smiles_string_in_a_picture(tmp_path):
+    smiles = ["CCO", "CCCO", "OCC(C)C", "CCN", "CCCN", "NCC(C)C"]
+    model = SvmClass(WeisfeilerLehman(1)).fit(list(map(spare.from_rdkit, smiles)), list("$$$aaa"))
+    spare.save(model, tmp_path / "model.spare")
+    why = explain(spare.load(tmp_path / "model.spare"), "CCCCO")
+    assert (why.target, why.contributions.argmax()) == ("$", 4)
+    ax = spare.plot.explanation(why)
+    assert ax.get_title().startswith("$ (+) against a (-)")
+    assert len(ax.figure.axes) + len(ax.child_axes) == 2  # with the colour bar
+    plt.close(ax.figure)
 
 
 def test_what_cannot_be_explained_is_refused():

@@ -70,7 +70,10 @@ def explain(model: Any, graph: Any, target: Any = None, against: Any = None) -> 
     check_is_fitted(model)
     machine = getattr(model, "best_estimator_", model)
     if not isinstance(machine, Svm):
-        raise ValueError(f"explain takes an SvmClass or SvmApprox, not {type(machine).__name__}")
+        raise ValueError(
+            f"explain takes an SvmClass or SvmApprox, not {type(machine).__name__}: fit one on a "
+            "kernel with explicit features, such as SvmClass(WeisfeilerLehman())"
+        )
     index = machine._index
     _require_features(index.measure)
     query = machine._queries([graph])

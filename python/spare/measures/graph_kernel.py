@@ -221,9 +221,22 @@ class GraphFeatureKernel(GraphKernel, FeatureKernel):
         return [found[column] for column in wanted.tolist()]
 
     def _label_texts(self, graph: Graph) -> list[str]:
+        """Spell each label; of several attributes, text comes first, and 0 and False go unsaid."""
         labels = graph._packed.vertex_labels
-        columns = [labels.column(name).categories.tolist() for name in self.vertex]
-        return ["/".join(str(values[i]) for values in columns) for i in range(graph.order)]
+        columns = {name: labels.column(name).categories.tolist() for name in self.vertex}
+        if len(columns) == 1:
+            return list(map(str, columns[self.vertex[0]]))
+        texts = []
+        for i in range(graph.order):
+            label = {name: values[i] for name, values in columns.items() if values[i]}
+            words = [value for value in label.values() if isinstance(value, str)]
+            words += [
+                name if value is True else f"{name}={value}"
+                for name, value in label.items()
+                if not isinstance(value, str)
+            ]
+            texts.append(" ".join(words))
+        return texts
 
     def _contributions(
         self, graph: GraphSet, others: GraphSet, coefficients: Floats

@@ -63,7 +63,7 @@ class WeisfeilerLehman(GraphFeatureKernel):
         return {"iterations": Integer(0, 6)} | super()._search_space(samples)
 
 
-@declare("wl-oa", kernel=True, metric=True, normalised=True, rank=3)
+@declare("wl-oa", kernel=True, metric=True, rank=3)
 class WLOptimalAssignment(GraphFeatureKernel):
     """The Weisfeiler-Lehman optimal assignment kernel.
 
