@@ -135,6 +135,21 @@ def test_swaps_carry_from_one_word_of_bits_to_the_next():
         assert np.array_equal(cls().pairwise([text], X), expected.T)
 
 
+@pytest.mark.parametrize("cls", [Levenshtein, Osa, DamerauLevenshtein, Indel])
+def test_scripts_that_run_along_the_edge_of_the_band(cls):
+    core = "".join(map(chr, range(200, 330)))
+    swapped = [
+        core[:i] + core[i + 1] + "-" * n + core[i] + core[i + 2 :] for i in (1, 63) for n in (0, 2)
+    ]
+    X = ["<" * n + core for n in range(120, 134)] + [core, ""]
+    Y = [text + ">" * n for n in (0, 122, 125, 126, 127, 128, 129) for text in swapped]
+    expected = peer_matrix(X, Y, PEERS.get(cls, distance.Levenshtein).distance)
+    assert np.array_equal(cls().pairwise(X, Y), expected)
+    assert np.array_equal(cls().pairwise(Y, X), expected.T)
+    assert [[cls().diss(a, b) for b in Y] for a in X] == expected.tolist()
+    assert [[cls().diss(b, a) for b in Y] for a in X] == expected.tolist()
+
+
 @pytest.mark.parametrize("weight", [0, 0.25])
 def test_jaro_winkler_weighs_the_prefix(weight):
     X, options = words(2, 60, 9, "ab"), {"prefix_weight": weight}

@@ -9,7 +9,9 @@
 //                            as it is.
 //   Count(used)              a signed number per word; `used` marks the pattern's positions.
 //   Edits(count, m, n)       the distance, from the sum of the counts and the two lengths.
+//   MostEdits(m, n)          the greatest distance between strings of these lengths.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -82,6 +84,7 @@ struct EditColumn {
 
   /// The column starts at the text's length, and its differences lead to its last cell.
   SPARE_INLINE static int Edits(int count, int /*pattern*/, int text) { return text + count; }
+  static std::size_t MostEdits(std::size_t m, std::size_t n) { return std::max(m, n); }
 };
 
 /// Insertions and deletions alone, by the longest common subsequence (Allison and Dix, 1986).
@@ -100,6 +103,7 @@ struct IndelColumn {
   SPARE_INLINE static int Edits(int common, int pattern, int text) {
     return pattern + text - 2 * common;
   }
+  static std::size_t MostEdits(std::size_t m, std::size_t n) { return m + n; }
 };
 
 }  // namespace spare::detail

@@ -100,10 +100,19 @@ SPARE_INLINE void RunManyWords(const WideMasks& patterns, Text text, double* out
                                KernelMemory& memory) {
   const std::size_t size = patterns.Words() * Vectors;
   Column<P>* columns = FirstColumns<Column, P>(size, memory);
-  for (const Code symbol : text) {
-    const WideWord* masks = patterns.Of(symbol);
+  // A cell d diagonals from the first takes |d| edits to reach, and more to leave for the last
+  // cell. Words in which that exceeds the greatest distance are left as they stand, which can only
+  // overstate cells that no cheapest script visits.
+  constexpr std::size_t kSwapMargin = 3;
+  const std::size_t n = text.size(), longest = patterns.Longest(), shortest = patterns.Shortest();
+  const std::size_t below = (Column<P>::MostEdits(longest, n) + longest - n) / 2 + kSwapMargin;
+  const std::size_t above = (Column<P>::MostEdits(shortest, n) + n - shortest) / 2 + kSwapMargin;
+  for (std::size_t j = 0; j < n; ++j) {
+    const WideWord* masks = patterns.Of(text[j]);
+    const std::size_t first = (j - std::min(j, above)) / WideMasks::kBits * Vectors;
+    const std::size_t last = std::min(((j + below) / WideMasks::kBits + 1) * Vectors, size);
     Carry<P> carries[Vectors] = {};
-    for (std::size_t at = 0; at < size; at += Vectors) {
+    for (std::size_t at = first; at < last; at += Vectors) {
       SPARE_UNROLL
       for (std::size_t v = 0; v < Vectors; ++v)
         columns[at + v].Advance(P::Load(masks + (at + v) * P::kLanes), carries[v]);

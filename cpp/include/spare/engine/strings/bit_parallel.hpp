@@ -133,9 +133,8 @@ StringMeasure BitParallelMeasure(const EditScale& scale) {
     BitKernelsOf<Column> kernels;
     BitParallelBlock(strings, scale, kernels).Fill();
   };
-  // On the narrowest lanes, a column of one word takes less time than unsorting its results would.
-  constexpr bool kOneWord = sizeof(Column<Pack<WideWord, 1>>) == sizeof(WideWord);
-  return {fill, 0.04F, scale.insertion == scale.deletion, scale, kOneWord ? 16U : 0U};
+  constexpr bool kCheap = sizeof(Column<Pack<WideWord, 1>>) == sizeof(WideWord);
+  return {fill, 0.04F, scale.insertion == scale.deletion, scale, kCheap};
 }
 
 /// The number of edits between a pattern of at most 64 integers and a text.

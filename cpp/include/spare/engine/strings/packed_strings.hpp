@@ -90,8 +90,8 @@ struct StringMeasure {
   bool symmetric = true;
   /// Given if the value is a scaled number of edits, which lets a q-gram index search for it.
   std::optional<EditScale> scale = std::nullopt;
-  /// Strings up to this length count as equal work, so that the batch layer leaves them in order.
-  std::size_t evenUpTo = 0;
+  /// Set if a pair of one-word strings takes little longer than moving its value does.
+  bool cheap = false;
 };
 
 /// The batch form of a measure on strings.
@@ -124,13 +124,26 @@ class PackedStrings : public PreparedSet {
       const std::size_t length = TextOf(i).size();
       if (length > kLongest)
         Fail("Sample ", i, " has ", length, " symbols; the limit is ", kLongest);
-      work[i] =
-          1 + measure_.workPerSymbol * static_cast<float>(std::max(length, measure_.evenUpTo));
+      work[i] = 1 + measure_.workPerSymbol * static_cast<float>(length);
     }
+    // Equal work keeps the batch layer from sorting the strings, and from unsorting the values.
+    if (measure_.cheap && MostlyOneLaneWidth())
+      work.assign(work.size(), *std::max_element(work.begin(), work.end()));
     SetWork(std::move(work));
   }
 
  private:
+  /// Whether all strings fit a word, and most need lanes as wide as the longest does.
+  bool MostlyOneLaneWidth() const {
+    const std::size_t count = starts_.size() - 1;
+    std::size_t above[3] = {};  // 16, 32 and 64 symbols
+    for (std::size_t i = 0; i < count; ++i)
+      for (std::size_t w = 0; w < 3; ++w)
+        above[w] += TextOf(i).size() > std::size_t{16} << w ? 1 : 0;
+    const std::size_t widest = above[1] > 0 ? above[1] : above[0] > 0 ? above[0] : count;
+    return above[2] == 0 && 2 * widest > count;
+  }
+
   void Fill(const PackedStrings& other, const JointAlphabet& alphabet, const Block& block) const {
     std::size_t total = 0;
     for (const std::size_t row : block.rows) total += TextOf(row).size();

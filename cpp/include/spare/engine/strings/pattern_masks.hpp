@@ -48,6 +48,8 @@ class PatternMasks {
     }
     words_ = RoundUp(DivideUp(std::max<std::size_t>(patterns.longest, 1), kBits), stripes);
     line_ = words_ * width;
+    shortest_ = patterns.shortest;
+    longest_ = patterns.longest;
     // Line 0 is for symbols that no pattern has, and the last marks the patterns' positions.
     const std::size_t line = line_, size = (symbols_.size() + 2) * line;
     Word* masks = masks_.Reserve(size);
@@ -70,6 +72,8 @@ class PatternMasks {
   }
 
   std::size_t Width() const { return lengths_.size(); }
+  std::size_t Shortest() const { return shortest_; }
+  std::size_t Longest() const { return longest_; }
   std::size_t Words() const { return words_; }
   /// Each lane's first word, then each lane's second, and so on.
   const Word* Of(Code symbol) const { return masks_.data() + lines_[symbol] * line_; }
@@ -80,7 +84,7 @@ class PatternMasks {
   const int* Lengths() const { return lengths_.data(); }
 
  private:
-  std::size_t alphabet_, words_ = 1, line_ = 0;
+  std::size_t alphabet_, words_ = 1, line_ = 0, shortest_ = 0, longest_ = 0;
   std::vector<Code> lines_, symbols_;
   std::vector<int> lengths_;
   Scratch<Word> masks_;
