@@ -21,7 +21,7 @@
 #include "spare/engine/series/averaging.hpp"
 #include "spare/similarity/global_alignment_kernel.hpp"
 
-namespace spare::bindings {
+namespace spare::bindings::on_sequences {
 namespace {
 
 using detail::Elastic;
@@ -225,4 +225,4 @@ const Family kFamily([](py::module_& module) {
 });
 
 }  // namespace
-}  // namespace spare::bindings
+}  // namespace spare::bindings::on_sequences

@@ -8,7 +8,7 @@
 #include "spare/representation/random_convolutions.hpp"
 #include "spare/series/preprocessing.hpp"
 
-namespace spare::bindings {
+namespace spare::bindings::on_series {
 namespace {
 
 using Elements = const Array<double>&;
@@ -143,4 +143,4 @@ const Family kFamily([](py::module_& module) {
 });
 
 }  // namespace
-}  // namespace spare::bindings
+}  // namespace spare::bindings::on_series

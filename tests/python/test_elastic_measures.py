@@ -113,15 +113,20 @@ def path_cost(kind, a, b, path):
 
 
 def definition(kind, a, b, **window):
-    def totals(a, b):
+    def totals(a, b, window=window):
         every = paths(len(a), len(b), kind in (Erp, Edr, Lcss), **window)
         return np.array([path_cost(kind, a, b, path) for path in every])
 
     if kind is SoftDtw:
         return -0.3 * logsumexp(-totals(a, b) / 0.3)
     if kind is GlobalAlignmentKernel:
-        ab, aa, bb = (logsumexp(-totals(*pair)) for pair in [(a, b), (a, a), (b, b)])
-        return min(1, math.exp(ab - (aa + bb) / 2))
+        wider = dict(window)
+        if "window" in window:  # each series meets itself in a band as wide as the pair's
+            half = window["window"]
+            half = int(half * min(len(a), len(b))) if isinstance(half, float) else half
+            wider["window"] = half + abs(len(a) - len(b))
+        own = sum(logsumexp(-totals(x, x, wider)) for x in (a, b))
+        return min(1, math.exp(logsumexp(-totals(a, b)) - own / 2))
     least = totals(a, b).min()
     shorter, longer = sorted([len(a), len(b)])
     return {Edr: least / longer, Lcss: 1 + least / shorter}.get(kind, least)
@@ -236,7 +241,20 @@ def test_soft_dtw_is_a_divergence_by_default():
     own = plain.diagonal()
     assert (own < 0).all()
     assert_close(SoftDtw().pairwise(X), plain - (own[:, None] + own) / 2)
-    assert_close(SoftDtw(1e-9).pairwise(X), Dtw(SquaredEuclidean()).pairwise(X), 1e-7)
+
+
+@pytest.mark.parametrize("window", [0, 2, 0.1])
+def test_a_band_does_not_make_unequal_series_equal(window):
+    X = [np.sin(np.linspace(0, 6, length)) for length in (20, 21, 30, 60)]
+    apart = ~np.eye(len(X), dtype=bool)
+    assert (SoftDtw(10, window=window).pairwise(X)[apart] > 0).all()
+    assert (GlobalAlignmentKernel(10, window).gram(X)[apart] < 1).all()
+
+
+@pytest.mark.parametrize("gamma", [1e-9, 1e-15, 1e-17, 1e-90])
+def test_soft_dtw_tends_to_dtw(gamma):
+    X = walks(9, 8, 5, 40)
+    assert_close(SoftDtw(gamma).pairwise(X), Dtw(SquaredEuclidean()).pairwise(X), 1e-7)
 
 
 def test_the_alignment_kernel_does_not_overflow():
@@ -297,7 +315,7 @@ def test_bad_input_is_named(kind):
         (Edr(-1), "epsilon must be"),
         (Edr(element=SquaredEuclidean()), "needs an epsilon"),
         (Lcss("wide"), "epsilon must be a number"),
-        (SoftDtw(0), "gamma must be a finite number above 0"),
+        (SoftDtw(0), "gamma must be a finite number from"),
         (GlobalAlignmentKernel(0), "sigma must be"),
         (Frechet(max_slope=0.5), "max_slope must be None or at least 1"),
         (Dtw(spare.Euclidean([2]), independent=True), "independent channels need"),

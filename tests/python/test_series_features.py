@@ -175,7 +175,7 @@ def test_a_barycenter_costs_no_more_than_any_member(measure):
     X = walks(10, range(20, 32), 2)
     cost = measure.pairwise([Barycenter(measure).fit(X).center_], X).sum()
     medoid = measure.pairwise(X).sum(axis=1).min()
-    assert cost < medoid if measure in ELASTIC[:3] else cost <= medoid
+    assert cost < medoid if measure in ELASTIC else cost <= medoid
 
 
 def test_a_converged_barycenter_is_the_middle_of_what_it_is_matched_with():

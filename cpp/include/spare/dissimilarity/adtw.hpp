@@ -29,6 +29,7 @@ class Adtw : public detail::ElasticMeasure<Adtw> {
     SPARE_INLINE static P Total(const detail::ElasticCell<P>& at, const P& least) {
       return least + at.cost;
     }
+    double LeastSingleStep() const { return penalty; }
   };
 
   RealParameter penalty_ = detail::NonNegative("Adtw: the warp penalty", 1);

@@ -35,6 +35,7 @@ class Edr : public detail::ElasticMeasure<Edr> {
       return {at.diagonal + IfLess(at.cost, threshold, P{}, P::All(1)), at.above + 1, at.left + 1};
     }
 
+    static double LeastSingleStep() { return 1; }
     static double Finish(double edits, std::size_t m, std::size_t n) {
       return edits / static_cast<double>(std::max(m, n));
     }

@@ -35,6 +35,7 @@ class Lcss : public detail::ElasticMeasure<Lcss> {
       return IfLess(P::All(epsilon), at.cost, P::All(1), P{});
     }
 
+    static double LeastSingleStep() { return 1; }
     static double Finish(double unmatched, std::size_t m, std::size_t n) {
       const double matches = (static_cast<double>(m + n) - unmatched) / 2;
       return 1 - matches / static_cast<double>(std::min(m, n));

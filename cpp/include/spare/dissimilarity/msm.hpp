@@ -18,17 +18,17 @@ class Msm : public detail::ElasticMeasure<Msm> {
 
   auto Parameters() const { return ParametersWith(c_); }
   detail::Elastic Engine() const {
-    return MakeEngine("Msm", Rule{{}, c_, Independent()},
-                      Independent() ? detail::EuclideanSteps() : detail::SquaredSteps());
+    if (Independent()) return MakeEngine("Msm", Rule<true>{{}, c_}, detail::EuclideanSteps());
+    return MakeEngine("Msm", Rule<false>{{}, c_}, detail::SquaredSteps());
   }
 
  private:
+  template <bool OneChannel>
   struct Rule : detail::ElasticRule {
     static constexpr auto kTerm = detail::ElementTerm::kChange;
     static constexpr bool kLooksBack = true, kMetric = true;
 
     double c;
-    bool independent;
 
     template <class P>
     SPARE_INLINE detail::Ways<P> Enter(const detail::ElasticCell<P>& at) const {
@@ -40,9 +40,11 @@ class Msm : public detail::ElasticMeasure<Msm> {
     /// It is `a` and `b` from them, and they are `apart`.
     template <class P>
     SPARE_INLINE P Split(const P& a, const P& b, const P& apart) const {
-      if (independent) return Max(Max(a, b) - apart, P{}) + c;
+      if constexpr (OneChannel) return Max(Max(a, b) - apart, P{}) + c;
       return IfLess(apart, a + b, Min(a, b), P{}) + c;
     }
+
+    double LeastSingleStep() const { return c; }
   };
 
   RealParameter c_ = detail::NonNegative("Msm: c", 1);

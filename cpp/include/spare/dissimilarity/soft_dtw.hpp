@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
+
 #include "spare/engine/series/divergence_set.hpp"
 #include "spare/engine/series/elastic_measure.hpp"
+#include "spare/engine/series/soft_rule.hpp"
 
 namespace spare {
 
@@ -17,24 +20,19 @@ class SoftDtw : public detail::ElasticMeasure<SoftDtw> {
 
   auto Parameters() const { return ParametersWith(gamma_, normalize_); }
   detail::Elastic Engine() const {
-    detail::Elastic elastic = MakeEngine("SoftDtw", Rule{{}, gamma_}, detail::SquaredSteps());
+    detail::Elastic elastic = MakeEngine("SoftDtw", Rule{{{}, 1 / gamma_}}, detail::SquaredSteps());
     if (normalize_) elastic.wrap = &detail::DivergenceSet::Of;
     return elastic;
   }
 
  private:
-  struct Rule : detail::ElasticRule {
-    static constexpr bool kSoft = true;
-
-    double gamma;
-
-    template <class P>
-    SPARE_INLINE static P Total(const detail::ElasticCell<P>& at, const P& least) {
-      return least + at.cost;
+  struct Rule : detail::SoftRule<Rule> {
+    double Finish(double total, std::size_t /*m*/, std::size_t /*n*/) const {
+      return NegativeLog(total) / rate;
     }
   };
 
-  RealParameter gamma_ = detail::Positive("SoftDtw: gamma", 1);
+  RealParameter gamma_{"SoftDtw: gamma", 1, 1e-100, 1e100};
   bool normalize_ = true;
 };
 

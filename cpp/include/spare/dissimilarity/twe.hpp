@@ -35,6 +35,8 @@ class Twe : public detail::ElasticMeasure<Twe> {
     void OffsetTerms(Span<double> terms) const {
       for (std::size_t k = 0; k < terms.size(); ++k) terms[k] = 2 * static_cast<double>(k) * nu;
     }
+
+    double LeastSingleStep() const { return deletion; }
   };
 
   RealParameter nu_ = detail::NonNegative("Twe: nu", 0.001);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <utility>
 
 #include "spare/engine/series/divergence_set.hpp"
 #include "spare/engine/series/elastic_measure.hpp"
+#include "spare/engine/series/soft_rule.hpp"
 
 namespace spare {
 
@@ -31,9 +33,9 @@ class GlobalAlignmentKernel : public detail::ElasticOptions {
   auto Parameters() const { return ParametersWith(sigma_); }
 
   detail::Elastic Engine() const {
-    const Rule rule{{}, 1 / (2 * sigma_ * sigma_)};
+    const Rule rule{{{}, 1 / (2 * sigma_ * sigma_)}};
     detail::Elastic elastic = MakeEngine("GlobalAlignmentKernel", rule, detail::SquaredSteps());
-    elastic.wrap = [](Prepared logarithms) -> Prepared {
+    elastic.wrap = [](std::shared_ptr<const detail::ElasticSet> logarithms) -> Prepared {
       return std::make_shared<detail::MappedSet>(detail::DivergenceSet::Of(std::move(logarithms)),
                                                  detail::ExpOfNegatives);
     };
@@ -41,21 +43,17 @@ class GlobalAlignmentKernel : public detail::ElasticOptions {
   }
 
  private:
-  /// A total is minus the logarithm of the sum.
-  struct Rule : detail::ElasticRule {
-    static constexpr bool kSoft = true;
-    static constexpr double gamma = 1;
-
-    double scale;
-
+  struct Rule : detail::SoftRule<Rule> {
     template <class P>
-    SPARE_INLINE P Total(const detail::ElasticCell<P>& at, const P& least) const {
-      const P e = HalvingPower(at.cost * (scale / detail::kLn2));
-      return least + MulAdd(at.cost, P::All(scale), LogUpToThree(P::All(2) - e));
+    SPARE_INLINE static P Weigh(const P& product, const P& kernel) {
+      return product / (P::All(2) - kernel);
+    }
+    static double Finish(double total, std::size_t /*m*/, std::size_t /*n*/) {
+      return NegativeLog(total);
     }
   };
 
-  RealParameter sigma_{"GlobalAlignmentKernel: sigma", 1, 1e-150, 1e150};
+  RealParameter sigma_{"GlobalAlignmentKernel: sigma", 1, 1e-100, 1e100};
 };
 
 }  // namespace spare

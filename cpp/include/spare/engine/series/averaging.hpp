@@ -85,9 +85,15 @@ class SeriesAveraging {
           byOffset.assign(std::max(length, member.length), 1);
           if (elastic_.rule->weighted) elastic_.rule->OffsetTerms(byOffset);
         }
-        for (const auto& [i, j] : paths_[k * groups_ + d % groups_].path)
-          matched_[i].emplace_back(member[j][d],
-                                   weights_[order_[k]] * byOffset[i > j ? i - j : j - i]);
+        const auto& path = paths_[k * groups_ + d % groups_].path;
+        for (std::size_t at = 0; at < path.size(); ++at) {
+          const auto [i, j] = path[at];
+          const bool single = at > 0 && (path[at - 1].first == i || path[at - 1].second == j);
+          // Under such a rule a step in one series pays for that series' change, not for a match.
+          if (single && elastic_.rule->term == ElementTerm::kChange) continue;
+          const double weight = weights_[order_[k]] * byOffset[std::max(i, j) - std::min(i, j)];
+          matched_[i].emplace_back(member[j][d], weight);
+        }
       }
       for (std::size_t i = 0; i < length; ++i)
         if (!matched_[i].empty())

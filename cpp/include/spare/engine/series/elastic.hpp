@@ -21,6 +21,8 @@ struct WarpingPath {
 
 namespace detail {
 
+class ElasticSet;
+
 /// An elastic measure with all its settings, and without its type.
 struct Elastic {
   const char* name;
@@ -33,14 +35,13 @@ struct Elastic {
   /// If set, it may take the series and return a set that gives the same values sooner.
   std::function<Prepared(const Elastic&, PackedSeries&)> specialise = nullptr;
   /// If set, turns the set that gives the table's values into the measure's.
-  std::function<Prepared(Prepared)> wrap = nullptr;
+  std::function<Prepared(std::shared_ptr<const ElasticSet>)> wrap = nullptr;
 
   std::size_t Groups(std::size_t channels) const { return independent ? channels : 1; }
   bool Metric() const {
     const bool squared = formula.terms == Terms::kSquares && !formula.root;
     return rule->metric && !squared && !window.Restricts();
   }
-  Prepared Wrapped(Prepared set) const { return wrap ? wrap(std::move(set)) : set; }
 };
 
 }  // namespace detail

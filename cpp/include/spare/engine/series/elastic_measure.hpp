@@ -68,7 +68,7 @@ class ElasticCalls {
             .At(0, 0);
     }
     const auto [a, b] = ElementSets(elastic, first, second);
-    return Comparison(elastic.Wrapped(a), elastic.Wrapped(b)).At(0, 0);
+    return Comparison(Wrapped(elastic, a), Wrapped(elastic, b)).At(0, 0);
   }
 
   /// A cheapest path. Takes two bits per cell of the window.
@@ -118,7 +118,7 @@ class ElasticCalls {
     if constexpr (kNumeric<T>) {
       if (TakesSeries(elastic)) return PrepareSeries(elastic, PackedSeries(samples));
     }
-    return elastic.Wrapped(ElementsOf(elastic, samples));
+    return Wrapped(elastic, ElementsOf(elastic, samples));
   }
 
   /// `Engine()` for work that makes new series, which no other measure on elements can see.

@@ -67,7 +67,7 @@ class ElasticSet final : public PreparedSet {
       for (const auto& row : first) RequireWarpable(row.length, second[0].length);
       for (const auto& column : second) RequireWarpable(first[0].length, column.length);
       if (first[0].length == 0) return void(std::fill_n(block.values, block.Size(), 0.0));
-      ElasticTable table = TableFor(elements);
+      ElasticTable table = TableFor(elements, GetWindow());
       BlockFill(*this, table, first, second, block).Run();
     };
   }
@@ -80,7 +80,7 @@ class ElasticSet final : public PreparedSet {
     const std::vector<ElasticSequence> second = other.At(columns);
     for (const auto& column : second) RequireWarpable(first.length, column.length);
     const std::optional<Comparison> elements = Elements(other);
-    ElasticTable table = TableFor(elements);
+    ElasticTable table = TableFor(elements, GetWindow());
     std::vector<WarpingPath> found(columns.size() * groups_);
     for (std::size_t c = 0; c < columns.size() && first.length > 0; c += LaneCount()) {
       const auto some = Sequences(second).Slice(c, LaneCount());
@@ -97,6 +97,18 @@ class ElasticSet final : public PreparedSet {
     return found;
   }
 
+  /// A sequence's value with itself, in any window.
+  double WithItself(std::size_t i, const Window& window) const {
+    const std::optional<Comparison> elements = Elements(*this);
+    ElasticTable table = TableFor(elements, window);
+    const ElasticSequence one = At(i);
+    double value = 0;
+    BlockFill(*this, table, {&one, 1}, {&one, 1}, {{&i, 1}, {&i, 1}, &value}).Run();
+    return value;
+  }
+
+  std::size_t Length(std::size_t i) const { return starts_[i + 1] - starts_[i]; }
+  const Window& GetWindow() const { return elastic_.window; }
   const PackedSeries& Series() const { return series_; }
 
  private:
@@ -178,8 +190,8 @@ class ElasticSet final : public PreparedSet {
       bool limited = !found_.empty();
       for (std::size_t lane = 0; lane < inLanes.size() && limited; ++lane) {
         const std::size_t r = cells[lane].row;
-        // The margin covers the rounding of the sum over the groups.
-        cutoffs[lane] = std::min(block_.Cutoff(r), found_[r].Limit()) * (1 + 1e-12);
+        // The margin covers the rounding of sums, over the groups and over steps to come.
+        cutoffs[lane] = std::min(block_.Cutoff(r), found_[r].Limit()) * (1 + 1e-9);
         limited = cutoffs[lane] < kInfinity;
       }
       for (std::size_t group = 0; group < set_.groups_; ++group) {
@@ -209,7 +221,7 @@ class ElasticSet final : public PreparedSet {
     const auto part = [](const std::vector<double>& numbers, std::size_t first) {
       return numbers.empty() ? nullptr : numbers.data() + first;
     };
-    return {starts_[i + 1] - starts_[i],
+    return {Length(i),
             starts_[i],
             elements_ ? nullptr : series_[i].values,
             part(terms_, starts_[i] * groups_),
@@ -232,9 +244,9 @@ class ElasticSet final : public PreparedSet {
     return std::nullopt;
   }
 
-  ElasticTable TableFor(const std::optional<Comparison>& elements) const {
-    if (elements) return {Rule(), elastic_.window, 1, std::make_unique<ElementCosts>(*elements)};
-    return {Rule(), elastic_.window, groups_,
+  ElasticTable TableFor(const std::optional<Comparison>& elements, const Window& window) const {
+    if (elements) return {Rule(), window, 1, std::make_unique<ElementCosts>(*elements)};
+    return {Rule(), window, groups_,
             std::make_unique<SeriesCosts>(elastic_.formula, series_.Channels(), groups_)};
   }
 
@@ -287,7 +299,7 @@ class ElasticSet final : public PreparedSet {
 
   void Finish() {
     for (std::size_t i = 0; i < Size(); ++i) {
-      const std::size_t length = starts_[i + 1] - starts_[i];
+      const std::size_t length = Length(i);
       if (length == 0 && !Rule().takesEmpty) Fail(elastic_.name, ": sample ", i, " is empty");
       for (std::size_t group = 0; group < groups_ && Rule().skips; ++group) {
         double total = 0;
@@ -305,11 +317,15 @@ class ElasticSet final : public PreparedSet {
   std::vector<double> terms_, borders_, spreads_;
 };
 
+inline Prepared Wrapped(const Elastic& elastic, std::shared_ptr<const ElasticSet> set) {
+  return elastic.wrap ? elastic.wrap(std::move(set)) : set;
+}
+
 inline Prepared PrepareSeries(const Elastic& elastic, PackedSeries series) {
   series.RequireFinite();
   if (elastic.specialise)
     if (Prepared set = elastic.specialise(elastic, series)) return set;
-  return elastic.Wrapped(std::make_shared<ElasticSet>(elastic, std::move(series)));
+  return Wrapped(elastic, std::make_shared<ElasticSet>(elastic, std::move(series)));
 }
 
 inline std::shared_ptr<const ElasticSet> AlignableSeries(const Elastic& elastic,

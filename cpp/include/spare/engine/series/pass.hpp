@@ -8,7 +8,6 @@
 #include <cstddef>
 
 #include "spare/engine/series/rule.hpp"
-#include "spare/engine/series/soft_minimum.hpp"
 #include "spare/engine/traceback.hpp"
 
 namespace spare::detail {
@@ -84,28 +83,26 @@ SPARE_INLINE void RunSteps(const Rule rule, const ElasticPass pass, std::ptrdiff
     diagonal[r] = P::Load(pass.state + (R + r) * kWidth);
   }
   for (std::ptrdiff_t t = from; t < to; ++t) {
-    ElasticCell<P> cells[R];
-    Ways<P> ways[R];
     P totals[R];
     SPARE_UNROLL
     for (std::ptrdiff_t r = 0; r < R; ++r) {
-      cells[r].diagonal = diagonal[r];
-      cells[r].above = diagonal[r] = r == 0 ? P::Load(pass.line + t * kWidth) : left[r - 1];
-      cells[r].left = left[r];
-      ReadInputs<W, Rule>(pass, r, t, from, cells[r]);
-      ways[r] = rule.Enter(cells[r]);
-      if constexpr (!Rule::kSoft) totals[r] = Min(Min(ways[r].first, ways[r].second), ways[r].both);
+      ElasticCell<P> at;
+      at.diagonal = diagonal[r];
+      at.above = diagonal[r] = r == 0 ? P::Load(pass.line + t * kWidth) : left[r - 1];
+      at.left = left[r];
+      ReadInputs<W, Rule>(pass, r, t, from, at);
+      const Ways<P> ways = rule.Enter(at);
+      totals[r] = rule.Total(at, Min(Min(ways.first, ways.second), ways.both));
       if constexpr (Traced) {
         const auto done = static_cast<std::size_t>(t - pass.start);
         double* word = pass.words + done / StepTable::kWordSteps * R * W + r * kWidth;
-        const P step = t - r == -1 ? P::All(static_cast<int>(Step::kOther))
-                                   : StepInto(ways[r], rule.Misses(cells[r]));
+        const P step =
+            t - r == -1 ? P::All(static_cast<int>(Step::kOther)) : StepInto(ways, rule.Misses(at));
         MulAdd(step, P::All(1U << done % StepTable::kWordSteps * 2), P::Load(word)).Store(word);
       }
     }
-    if constexpr (Rule::kSoft) SoftMinima(ways, rule.gamma, totals);
     SPARE_UNROLL
-    for (std::ptrdiff_t r = 0; r < R; ++r) left[r] = rule.Total(cells[r], totals[r]);
+    for (std::ptrdiff_t r = 0; r < R; ++r) left[r] = totals[r];
     if (t < pass.freeFrom || t >= pass.freeTo) {
       const P never = P::All(kInfinity), step = P::All(static_cast<double>(t));
       SPARE_UNROLL
@@ -134,6 +131,7 @@ class AnyRule {
 
   virtual ~AnyRule() = default;
   virtual void Run(const ElasticPass& pass, std::ptrdiff_t from, std::ptrdiff_t to) const = 0;
+  virtual double LeastSingleStep() const = 0;
   virtual double Border(double elementTerm) const = 0;
   virtual void OffsetTerms(Span<double> terms) const = 0;
   virtual double Finish(double total, std::size_t m, std::size_t n) const = 0;
@@ -165,6 +163,7 @@ class ErasedRule final : public AnyRule {
     }
     RunAs<false>(pass, from, to);
   }
+  double LeastSingleStep() const override { return rule_.LeastSingleStep(); }
   double Border(double elementTerm) const override { return rule_.Border(elementTerm); }
   void OffsetTerms(Span<double> terms) const override { rule_.OffsetTerms(terms); }
   double Finish(double total, std::size_t m, std::size_t n) const override {

@@ -48,8 +48,8 @@ struct ElasticRule {
   static constexpr bool kLooksBack = false, kByOffset = false, kBySpread = false;
   /// A step in one sequence skips its element instead of matching it, also before the first match.
   static constexpr bool kSkips = false;
-  /// The ways are combined by a soft minimum, with the rule's `gamma`. Totals may then fall, so
-  /// nothing is pruned and there is no path. Otherwise a total must be at least the one before it.
+  /// The rule is a `SoftRule`. Totals may then fall, so nothing is pruned, and there is no path.
+  /// Otherwise a total must be at least the one before it.
   static constexpr bool kSoft = false;
   /// No total is below the sum of the costs on some warping path, so DTW's lower bounds hold.
   static constexpr bool kAtLeastDtw = false;
@@ -76,6 +76,9 @@ struct ElasticRule {
   SPARE_INLINE static P Misses(const ElasticCell<P>& /*at*/) {
     return P{};
   }
+
+  /// What a step in one sequence alone costs at least. Searches prune more if it is above 0.
+  static double LeastSingleStep() { return 0; }
 
   /// With `kSkips`, the cost of skipping an element with this term before the first match.
   static double Border(double /*term*/) { return 1; }

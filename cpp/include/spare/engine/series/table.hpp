@@ -3,6 +3,7 @@
 // The elastic table: one sequence against one in each vector lane, in memory for one row.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -64,7 +65,7 @@ class ElasticTable {
       const std::ptrdiff_t stop = RunPass(pass, row, group, top, extent.last);
       alive_ = pass.start;
       end_ = stop - kPassRows + 1;
-      Trim();
+      Trim(static_cast<std::ptrdiff_t>(top) + pass.rows - 1);
       if (!steps_.empty()) KeepSteps(pass, stop);
     }
     for (std::size_t lane = 0; lane < columns_.size(); ++lane) {
@@ -167,7 +168,9 @@ class ElasticTable {
     alive_ = -1;
     end_ = rule_.skips ? extents_[0].last : 0;
     if (rule_.skips) std::copy_n(columnBorders_[group], Line(end_) - Line(0), Line(0));
-    Trim();
+    for (std::size_t lane = 0; lane < columns_.size(); ++lane)
+      gaps_[lane] = static_cast<double>(columns_[lane].length) - static_cast<double>(row.length);
+    Trim(-1);
     for (std::size_t lane = 0; lane < columns_.size() && rule_.bySpread; ++lane)
       spread_[lane] = std::max(row.spreads[group], columns_[lane].spreads[group]);
     ElasticPass pass{};
@@ -212,27 +215,41 @@ class ElasticTable {
                     {group, static_cast<std::ptrdiff_t>(top), -back, from - 2 * back, to, costs});
       rule_.Run(pass, from, to);
       from = to;
-      if (to == goal && to < whole && AnyAlive(state_, 2 * kPassRows))
+      if (to == goal && to < whole && GoesOn(pass, static_cast<std::ptrdiff_t>(top), to - 1))
         goal = std::min(whole, to + 4 * kPassRows);
     }
     pacer_.Worked(static_cast<std::size_t>(kPassRows * (goal - pass.start)));
     return goal;
   }
 
-  bool AnyAlive(const double* cells, std::size_t count) const {
+  /// Whether in any lane the cell at this column - row, plus the steps from there to the last
+  /// cell's diagonal, is within the limit.
+  bool Alive(const double* cell, std::ptrdiff_t offset) const {
     bool alive = false;
-    for (std::size_t i = 0; i < count && !alive; ++i, cells += lanes_)
-      for (std::size_t lane = 0; lane < columns_.size(); ++lane)
-        alive |= cells[lane] <= limits_[lane];
+    for (std::size_t lane = 0; lane < columns_.size(); ++lane)
+      alive |= cell[lane] + singleStep_ * std::abs(static_cast<double>(offset) - gaps_[lane]) <=
+               limits_[lane];
     return alive;
   }
 
-  /// Drops the cells at both ends of the line that exceed the limit in every lane. They may stay
-  /// in it, since all that comes of them exceeds the limit too.
-  void Trim() {
+  /// Whether any cell is alive that the steps after this one would read.
+  bool GoesOn(const ElasticPass& pass, std::ptrdiff_t top, std::ptrdiff_t step) const {
+    const auto alive = [&](std::ptrdiff_t slot, std::ptrdiff_t r, std::ptrdiff_t column) {
+      return Alive(state_ + static_cast<std::size_t>(slot) * lanes_,
+                   column - top - std::min(r, pass.rows - 1));
+    };
+    for (std::ptrdiff_t r = kPassRows - 1; r >= 0; --r)
+      if (alive(r, r, step - r) || alive(kPassRows + r, r - 1, step - r)) return true;
+    return false;
+  }
+
+  /// Drops the cells at both ends of the line, which holds this row, that are not alive.
+  void Trim(std::ptrdiff_t row) {
     if (limits_ == nullptr) return;
-    while (end_ > alive_ && !AnyAlive(Line(end_ - 1), 1)) --end_;
-    while (alive_ < end_ && !AnyAlive(Line(alive_), 1)) ++alive_;
+    const std::ptrdiff_t written = end_;
+    while (end_ > alive_ && !Alive(Line(end_ - 1), end_ - 1 - row)) --end_;
+    while (alive_ < end_ && !Alive(Line(alive_), alive_ - row)) ++alive_;
+    std::fill(Line(end_), Line(written), kInfinity);
   }
 
   /// Moves the steps of a pass to the lanes' step tables.
@@ -265,6 +282,8 @@ class ElasticTable {
   LaneRuns offsetTerms_;
 
   const double* limits_ = nullptr;
+  double singleStep_ = rule_.LeastSingleStep();
+  double gaps_[kMostLanes] = {};  ///< Each column's length less the row's.
   /// Only the line's cells from `alive_` up to `end_` can lie on a path within the limits.
   std::ptrdiff_t alive_ = 0, end_ = 0;
   Scratch<double> line_, costs_;
