@@ -400,3 +400,36 @@ def test_find_at_the_edges():
 def test_find_names_bad_input(arguments, message):
     with pytest.raises(ValueError, match=message):
         Dtw().find(*arguments)
+
+
+def test_the_search_command_finds_stretches(cli, tmp_path):
+    signal, query, picture = (tmp_path / name for name in ("signal.csv", "query.csv", "found.png"))
+    frame = pd.DataFrame(walks(14, 1, 900, 900, 2)[0], columns=["u", "v"])
+    frame.to_csv(signal, index=False)
+    (3 * frame[["v", "u"]][400:430]).to_csv(query, index=False)
+    found = cli("search", query, signal, "--find", "-k", 3, "--plot", picture)["matches"]
+    distances, starts = Dtw(SquaredEuclidean()).find(frame[400:430], frame, 3)
+    assert [(match["start"], match["end"]) for match in found] == [(s, s + 30) for s in starts]
+    assert_close([match["distance"] for match in found], distances, 1e-9)
+    assert found[0]["start"] == 400
+    assert picture.stat().st_size > 5000
+    assert cli("search", query, signal, "--find", "-k", 1, "--raw")["matches"][0]["distance"] > 1
+    assert "more than the signal's" in cli("search", signal, query, "--find", "-k", 1, fails=True)
+    assert "takes -k" in cli("search", query, signal, "--find", "--radius", 1, fails=True)
+    frame.assign(time=np.arange(900) ** 2).to_csv(signal, index=False)
+    frame[70:90].assign(time=range(20)).to_csv(query, index=False)
+    assert cli("search", query, signal, "--find", "-k", 1, "--raw")["matches"][0]["distance"] == 0
+    assert "go with --find" in cli("search", query, signal, "-k", 1, "--raw", fails=True)
+
+
+def test_the_search_command_ranks_matches_over_all_signals(cli, tmp_path):
+    signals, queries = tmp_path / "signals.csv", tmp_path / "queries.csv"
+    X = {"a": [0, 0, 1, 3, 2, 2], "b": [5, 5, 5, 5, 9, 5], "peak": [0, 1, 0]}
+    for path, names in (signals, ["a", "b"]), (queries, ["peak"]):
+        rows = [(name, *step) for name in names for step in enumerate(X[name])]
+        pd.DataFrame(rows, columns=["id", "time", "value"]).to_csv(path, index=False)
+    found = cli("search", queries, signals, "--find", "-k", 2, "--measure", "msm")["matches"]
+    assert [(m["query"], m["signal"], m["start"]) for m in found] == [
+        ("peak", "b", 3),
+        ("peak", "a", 2),
+    ]

@@ -95,16 +95,18 @@ def matches(
     found: tuple[Any, Any],
     channel: int | str = 0,
     z_normalize: bool = True,
+    figure: Any = None,
 ) -> Any:
     """Draw where the matches of a query lie in a signal, and the best four over the query.
 
-    `found` is what `find` returned, and `z_normalize` what it was given. Returns the figure.
+    `found` is what `find` returned, and `z_normalize` what it was given. Returns the empty
+    `figure` that it drew on, by default a new one.
     """
     both = as_sequences([query, signal])
     position, (pattern, values) = _channel(both, channel)
     distances, starts = found
     columns = max(1, min(len(starts), MOST_COLUMNS))
-    figure = pyplot.figure(figsize=(9, 5), layout="constrained")
+    figure = figure or pyplot.figure(figsize=(9, 5), layout="constrained")
     grid = figure.add_gridspec(2, columns)
     whole = figure.add_subplot(grid[0, :])
     whole.plot(*_outline(values), c="0.55", lw=0.6)

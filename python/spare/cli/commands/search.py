@@ -1,6 +1,7 @@
 """Find the samples of a database that are near each query.
 
-Give either --radius or -k. On graphs the default measure is the exact edit distance.
+Give either --radius or -k. On graphs the default measure is the exact edit distance. With --find,
+the database holds long signals, and the matches are stretches of them.
 """
 
 import argparse
@@ -12,6 +13,7 @@ lazy import numpy as np
 
 import spare
 
+from ..find import add_find_arguments, find_in_signals
 from ..measures import add_measure_arguments, chosen_measure
 from ..reading import add_read_arguments, read_samples, sample_names
 lazy from ...execution.outputs import require_new_outputs
@@ -28,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     wanted.add_argument("--radius", type=float, metavar="R", help="all matches at most R away")
     wanted.add_argument("-k", type=int, metavar="K", help="the K nearest matches of each query")
     parser.add_argument("--out", metavar="FILE", help="write the matches as CSV")
+    add_find_arguments(parser)
     add_measure_arguments(parser, "pged for graphs, and else the one for the kind of sample")
     parser.add_argument("--jobs", type=int, metavar="N", help="threads; by default every core")
     add_read_arguments(parser)
@@ -64,11 +67,15 @@ def _triples(found: Any) -> list[tuple[int, int, float]]:
 
 def run(arguments: argparse.Namespace) -> dict[str, Any]:
     """Run the command."""
-    require_new_outputs([arguments.out], [arguments.queries, arguments.database])
+    require_new_outputs([arguments.out, arguments.plot], [arguments.queries, arguments.database])
     if arguments.k is not None and arguments.k < 1:
         raise ValueError(f"-k must be at least 1, not {arguments.k}")
     if arguments.radius is not None and not arguments.radius >= 0:
         raise ValueError(f"--radius must be at least 0, not {arguments.radius}")
+    if arguments.find:
+        return find_in_signals(arguments)
+    if arguments.plot or arguments.raw:
+        raise ValueError("--plot and --raw go with --find, which searches inside long series")
     database = read_samples(arguments, arguments.database)[0]
     match_names = sample_names(database, arguments)
     queries = read_samples(arguments, arguments.queries)[0]
