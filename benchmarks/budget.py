@@ -82,9 +82,8 @@ def main():
     parser.add_argument("cases", nargs="*", default=list(CASES), metavar="CASE")
     parser.add_argument("--budget", type=float, default=3)
     arguments = parser.parse_args()
-    print(
-        "| Data | Seconds | More memory, MB | Stopped by the clock | Winner |\n|---|---|---|---|---|"
-    )
+    print("| Data | Seconds | More memory, MB | Stopped by the clock | Winner |")
+    print("|---|---|---|---|---|")
     for name in arguments.cases:
         with ProcessPoolExecutor(1) as pool:
             print(pool.submit(measure, name, arguments.budget).result(), flush=True)
