@@ -246,7 +246,7 @@ def test_a_resumed_search_repeats_no_work(tmp_path, monkeypatch):
     resumed, work = model.fit(X, Y).predict_proba(X), len(calls)
     assert np.array_equal(AutoClass(budget=2, random_state=0).fit(X, Y).predict_proba(X), resumed)
     assert len(calls) - work == work - 1
-    monkeypatch.setattr(final_estimators, "_svm_trials", None)
+    monkeypatch.setattr(final_estimators, "svm_trials", None)
     assert np.array_equal(model.fit(X, Y).predict_proba(X), resumed)
     with pytest.raises(ValueError, match="other data or settings"):
         model.fit(X, Y, sample_weight=1 + Y)

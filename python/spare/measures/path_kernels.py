@@ -14,7 +14,7 @@ from .graph_kernel import GraphFeatureKernel, GraphKernel, Names, Unit
 USUAL_DECAY = 0.1
 
 
-@declare("shortest-path", kernel=True, metric=True, rank=4)
+@declare("shortest-path", kernel=True, metric=True, rank=3)
 class ShortestPathKernel(GraphFeatureKernel):
     """The shortest-path kernel.
 
@@ -89,7 +89,7 @@ class ShortestPathKernel(GraphFeatureKernel):
         return space
 
 
-@declare("graph-hopper", kernel=True, metric=True)
+@declare("graph-hopper", kernel=True, metric=True, rank=5)
 class GraphHopper(GraphKernel):
     """The GraphHopper kernel, for graphs with real attributes on their vertices.
 

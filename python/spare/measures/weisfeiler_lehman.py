@@ -10,7 +10,7 @@ from .catalogue import declare
 from .graph_kernel import GraphFeatureKernel, GraphKernel, Names, Unit
 
 
-@declare("wl", kernel=True, metric=True, rank=2)
+@declare("wl", kernel=True, metric=True, rank=4)
 class WeisfeilerLehman(GraphFeatureKernel):
     """The Weisfeiler-Lehman subtree kernel, on discrete vertex and edge labels.
 
@@ -63,7 +63,7 @@ class WeisfeilerLehman(GraphFeatureKernel):
         return {"iterations": Integer(0, 6)} | super()._search_space(samples)
 
 
-@declare("wl-oa", kernel=True, metric=True, rank=3)
+@declare("wl-oa", kernel=True, metric=True, rank=2)
 class WLOptimalAssignment(GraphFeatureKernel):
     """The Weisfeiler-Lehman optimal assignment kernel.
 

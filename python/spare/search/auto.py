@@ -27,10 +27,10 @@ from ..learners.targets import checked_groups
 from ..measures.defaults import default_dissimilarity
 from . import costs
 from .budget import most_affordable
+from .cached_learners import most_iterations
 from .candidates import MOST_SVM_SAMPLES
 from .columns import Columns
 from .delegating import Delegating
-from .final_estimators import most_iterations
 from .planning import make_trials
 from .problem import Problem
 from .stages import Entry, Stages

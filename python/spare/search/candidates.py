@@ -19,7 +19,7 @@ from .problem import Problem
 
 MOST_SVM_SAMPLES = 8000
 """An SVM holds its Gram matrix, which for this many samples takes half a gigabyte."""
-MOST_KERNELS = 4
+MOST_KERNELS = 3
 PLENTY = 500
 """A model is made smaller, rather than validated on fewer samples than this."""
 LEAST_STEPS, LEAST_ROUGH_STEPS = 8, 24
@@ -92,7 +92,7 @@ def _boosting(problem: Problem, budget: float) -> Family:
 
 def _on_kernels(problem: Problem, budget: float) -> list[Family]:
     """Take the best-ranked kernels whose matrices leave time to be computed again for the fit."""
-    sizes, left = problem.sizes[problem.some(MOST_SVM_SAMPLES)], 0.2 * budget
+    sizes, left = problem.sizes[problem.some(MOST_SVM_SAMPLES)], 0.25 * budget
     usual = [m for m in _usual(problem.kind) if declarations()[costs.name_of(m) or ""].kernel]
     seconds = [costs.matrix_seconds(kernel, sizes) for kernel in usual]
     kernels: list[Any] = []

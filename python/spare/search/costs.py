@@ -46,19 +46,22 @@ class Sizes:
         Each graph's edges.
     width : float
         The numbers in one step of a series, or in the labels of a vertex and an edge.
+    labelled : bool
+        Whether vertices have labels.
     """
 
     n: Floats
     m: Floats
     width: float = 1
+    labelled: bool = False
 
     @classmethod
     def of(cls, samples: Any) -> Sizes:
         """Measure checked samples."""
         ones = np.ones(len(samples))
         if isinstance(samples, GraphSet):
-            width = _width(samples._arrays.vertex_labels) + _width(samples._arrays.edge_labels)
-            return cls(ones * samples.orders, ones * samples.sizes, max(width, 1))
+            vertex, edge = map(_width, (samples._arrays.vertex_labels, samples._arrays.edge_labels))
+            return cls(ones * samples.orders, ones * samples.sizes, vertex + edge, vertex > 0)
         if isinstance(samples, SequenceSet):
             return cls(ones * samples.lengths, ones, samples.channels)
         if isinstance(samples, Labels):
@@ -91,8 +94,19 @@ def _table_of_cells(cell: float) -> Rule:
     return lambda s: (300 + 10 * s.n * s.width, (s.n + 4) * (cell * (0.2 + 0.8 * s.width)) ** 0.5)
 
 
-def _sparse_features(prepare: Callable[[Sizes], Any], features: Callable[[Sizes], Any]) -> Rule:
-    return lambda s: (3000 + prepare(s), (10 + 0.5 * features(s)) ** 0.5)
+def _bit_parallel(factor: float) -> Rule:
+    return lambda s: (300 + 10 * s.n, (3 + 0.15 * s.n) * factor**0.5)
+
+
+def _vertex_features(s: Sizes) -> tuple[Any, Any]:
+    """A few features for each vertex, and their sparse dot product."""
+    return 3000 + 200 * (s.n + s.m), (10 + 0.6 * s.n) ** 0.5
+
+
+def _pair_features(s: Sizes) -> tuple[Any, Any]:
+    """A feature for each pair of vertices; without labels, most pairs have the same few."""
+    counting, product = (8, 10) if s.labelled else (1.5, 0.5)
+    return 3000 + 200 * (s.n + s.m) + counting * s.n**2, (20 + product * s.n) ** 0.5
 
 
 _BY_KIND: dict[str, Rule] = {
@@ -102,7 +116,7 @@ _BY_KIND: dict[str, Rule] = {
     "sequences": _table_of_cells(0.8),
     "graphs": lambda s: (
         3000 + (200 + 20 * s.width) * (s.n + s.m),
-        15 + s.n * (20 + s.width + 0.5 * s.n) ** 0.5 + s.m,
+        8 + s.n * (6 + 0.5 * s.width + 0.4 * s.n) ** 0.5 + 0.5 * s.m,
     ),
 }
 """For a measure that is not named below: a table of cells, or an assignment of vertices."""
@@ -110,14 +124,20 @@ _BY_KIND: dict[str, Rule] = {
 _BY_NAME: dict[str, Rule] = {
     "dtw": _table_of_cells(0.3),
     "adtw": _table_of_cells(0.4),
-    "levenshtein": lambda s: (300 + 10 * s.n, 3 + 0.2 * s.n),
+    "sbd": _table_of_cells(0.1),
+    "soft-dtw": _table_of_cells(5),
+    "gak": _table_of_cells(10),
+    "levenshtein": _bit_parallel(1),
+    **dict.fromkeys(["osa", "indel", "damerau-levenshtein", "jaro-winkler"], _bit_parallel(2)),
+    "hamming": lambda s: (300 + 10 * s.n, (5 + 0.2 * s.n) ** 0.5),
+    "spectrum": lambda s: (500 + 60 * s.n, (10 + s.n) ** 0.5),
     "coverage": lambda s: (
         3000 + (100 + 20 * s.width) * (s.n + s.m) + (s.n + s.m) ** 2,
         5 + (s.n + s.m) * (0.2 + 0.04 * s.width) ** 0.5,
     ),
-    "wl": _sparse_features(lambda s: 400 * (s.n + s.m), lambda s: 2 * s.n),
-    "wl-oa": _sparse_features(lambda s: 400 * (s.n + s.m), lambda s: 2 * s.n),
-    "shortest-path": _sparse_features(lambda s: s.n * (30 * s.n + 5 * s.m), lambda s: 4 * s.n),
+    **dict.fromkeys(["wl", "wl-oa", "propagation", "pyramid-match", "graphlet"], _vertex_features),
+    **dict.fromkeys(["shortest-path", "nspd"], _pair_features),
+    "graph-hopper": lambda s: (3000 + 50 * s.n * (s.n + s.m), 5 + s.n * (1 + 0.1 * s.n) ** 0.5),
 }
 
 

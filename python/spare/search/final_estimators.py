@@ -1,20 +1,14 @@
 """The families of models that an automatic search validates, each on one representation."""
 
-import warnings
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning
 
 from ..data.samples import Floats, take
-from ..execution.jobs import thread_count
 from ..features.embedding import DissimilarityRepr
-from ..learners.knn import SEARCHED_K
-from ..learners.svm import QUICK_SAMPLES
 from ..learners.trees import Trees
 from ..measures.base import Similarity
 from ..measures.catalogue import declarations
@@ -25,19 +19,27 @@ from ..measures.values import DissimilarityMatrix
 from ..measures.vectors import Euclidean
 from . import costs
 from .budget import Allowance, check_time
-from .caches import FoldView, MeasureCache
+from .cached_learners import (
+    Trial,
+    best_knn,
+    best_trial,
+    knn_seconds,
+    measure_seconds,
+    scoring_seconds,
+    square_matrix,
+    svm_seconds,
+    svm_trials,
+)
+from .caches import MeasureCache
 from .costs import Sizes
 from .problem import Problem
-from .trials import Params, Trials, fit_weighted, with_params
+from .trials import Params, fit_weighted, with_params
 from .validation import HeldOut
 
 KNN, KERNEL_SVM, EMBEDDED_SVM = "k-NN", "SVM on a kernel", "SVM on dissimilarities"
 MOST_PROTOTYPES = 1000
 WIDTHS = (1, 0.5, 2)
 """A kernel's widths, as multiples of a typical distance."""
-
-type Trial = tuple[Params, HeldOut | None]
-"""A model's recipe, in plain values, and its predictions; None if there was no time for it."""
 
 
 @dataclass
@@ -51,56 +53,6 @@ class Candidate:
 
     def __str__(self) -> str:
         return " > ".join(type(part).__name__ for part in [*self.steps, self.measure])
-
-
-def most_iterations(samples: int) -> int:
-    """Return where an SVM is stopped: one that needs more has too large a `C` for its data."""
-    return 10_000 + 50 * samples
-
-
-def measure_seconds(problem: Problem, measure: Any, count: int) -> float:
-    """Estimate a measure's values from a part's samples to its training samples."""
-    train, validation, _ = problem.shape(count)
-    among = costs.matrix_seconds(measure, train)
-    return among + costs.matrix_seconds(measure, train, validation) if len(validation) else among
-
-
-def scoring_seconds(problem: Problem, count: int) -> float:
-    """Estimate one score of a part's held-out predictions."""
-    if problem.scoring is None:
-        return 0
-    classes = problem.class_count
-    return (2 + classes * (classes > 2)) * costs.CALL_SECONDS + 5e-7 * count * (classes + 1)
-
-
-def knn_seconds(problem: Problem, count: int) -> float:
-    """Estimate k-NN with all its settings, on given distances."""
-    votes = costs.neighbour_seconds(count, len(problem.folds), problem.class_count)
-    settings = len(SEARCHED_K) * (1 if problem.class_count else 2)
-    return votes * settings / len(SEARCHED_K) + settings * scoring_seconds(problem, count)
-
-
-def svm_seconds(problem: Problem, count: int) -> float:
-    """Estimate one setting of an SVM in all folds, on a given kernel."""
-    fits = sum(costs.svm_seconds(train, problem.class_count) for train in problem.shape(count)[2])
-    return fits + scoring_seconds(problem, count)
-
-
-def knn_trials(
-    problem: Problem, count: int, part: Trials, cache: MeasureCache, sweep: list[Params]
-) -> Iterator[tuple[HeldOut, float]]:
-    """Yield the predictions of k-NN with each setting, and how near the right neighbours are."""
-    knn, rows = problem.knn(None), problem.some(count)
-    views = [FoldView(cache, fold, SEARCHED_K[-1]) for fold in part.folds]
-    margin = None
-    for setting in sweep:
-        fits = [
-            (part.fitted_on(view, fold, knn, setting), view.held_out, rows[fold[1]])
-            for view, fold in zip(views, part.folds, strict=True)
-        ]
-        if margin is None:
-            margin = float(np.mean([fit._margin(X, problem.y[held]) for fit, X, held in fits]))
-        yield HeldOut.of(problem, fits), margin
 
 
 class Family:
@@ -130,63 +82,6 @@ class Family:
     def as_series(self, recipe: Params) -> bool:
         """Tell whether a model takes the rows of a matrix for series."""
         return False
-
-
-def _best(trials: Iterator[Trial]) -> Trial | None:
-    found = ((recipe, said) for recipe, said in trials if said is not None)
-    return max(found, key=lambda trial: (trial[1].score, trial[1].margin), default=None)
-
-
-def _svm_trials(
-    problem: Problem, count: int, part: Trials, cache: MeasureCache, allowance: Allowance
-) -> Iterator[Trial]:
-    """Raise `C` while that changes the machines and, unless they are quick, helps."""
-    svm, rows = problem.svm(None), problem.some(count)
-    svm.max_iter = most_iterations(count)
-    views = [FoldView(cache, fold, 1) for fold in part.folds]
-    threads = thread_count(problem.n_jobs) if count > QUICK_SAMPLES else 1
-    seconds, before = svm_seconds(problem, count), None
-    for setting in problem.svm_settings(part.y[part.trained_on]):
-        if not allowance.pays(seconds):
-            return
-
-        def fit(i: int, setting: Params = setting) -> tuple[Any, ...]:
-            check_time()
-            fitted = part.fitted_on(views[i], part.folds[i], svm, setting)
-            return fitted, views[i].held_out, rows[part.folds[i][1]]
-
-        for view in views:  # on this thread, where Ctrl-C and the time limit reach the core
-            view.matrix()
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            fits = _mapped(fit, len(views), threads)
-        if before is not None and any(fitted.n_iter_ >= svm.max_iter for fitted, _, _ in fits):
-            return
-        said = HeldOut.of(problem, fits)
-        yield setting, said
-        largest = max(np.abs(fitted.dual_coef_).max(initial=0) for fitted, _, _ in fits)
-        unbounded = problem.weights is None and largest < setting["C"]
-        if unbounded or (before is not None and said.score < before and count > QUICK_SAMPLES):
-            return
-        before = said.score
-
-
-def _mapped(function: Callable[[int], Any], count: int, threads: int) -> list[Any]:
-    """Call a function on threads; an error or Ctrl-C waits for the calls that have begun."""
-    if min(threads, count) == 1:
-        return list(map(function, range(count)))
-    pool = ThreadPoolExecutor(threads)
-    try:
-        return list(pool.map(function, range(count)))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _square(part: Trials, measure: Any, role: Any, n_jobs: int | None) -> Floats:
-    """Return a measure's values from all of a part's samples to its training samples."""
-    samples = measure._samples(part.samples)
-    resolved = measure._resolve(take(samples, part.trained_on))
-    return MeasureCache(Index(resolved, samples, role, n_jobs)).square(part.trained_on)
 
 
 @dataclass
@@ -239,13 +134,10 @@ class OnMeasures(Family):
                 yield {"learner": self.learners[0], "used": [i]}, None
                 continue
             seen = problem.part(count, candidate.steps)
-            tables[i] = _square(seen, candidate.measure, "diss", problem.n_jobs)
+            tables[i] = square_matrix(seen, candidate.measure, "diss", problem.n_jobs)
             if KNN in self.learners:
                 allowance.spent += knn_seconds(problem, count)
-                sweep = problem.knn_settings(part.y[part.trained_on])
-                tried = knn_trials(problem, count, part, MeasureCache(tables[i]), sweep)
-                pairs = zip(sweep, (said for said, _ in tried), strict=True)
-                setting, said = max(pairs, key=lambda pair: pair[1].score)
+                setting, said = best_knn(problem, count, part, tables[i])
                 yield {"learner": KNN, "used": [i], "setting": setting}, said
         jobs = [(learner, [i]) for i in tables for learner in (KERNEL_SVM, EMBEDDED_SVM)]
         first = self.candidates[next(iter(tables), 0)]
@@ -259,10 +151,10 @@ class OnMeasures(Family):
             if learner == EMBEDDED_SVM and vectors:
                 continue
             kernels = self._kernels if learner == KERNEL_SVM else self._embedded_kernels
-            found = _best(
+            found = best_trial(
                 (recipe | {"sigma": sigma, "setting": setting}, said)
                 for sigma, cache in kernels(problem, count, used, tables, allowance)
-                for setting, said in _svm_trials(problem, count, part, cache, allowance)
+                for setting, said in svm_trials(problem, count, part, cache, allowance)
             )
             yield found or (recipe, None)
 
@@ -281,7 +173,7 @@ class OnMeasures(Family):
         seconds = measure_seconds(problem, candidate.measure, count)
         if 4 * seconds < allowance.left and allowance.pays(seconds):
             seen = problem.part(count, candidate.steps)
-            gram = _square(seen, candidate.measure, "sim", problem.n_jobs)
+            gram = square_matrix(seen, candidate.measure, "sim", problem.n_jobs)
             # An unnormalised kernel's scale would put every useful C out of range.
             if np.abs(gram).max() <= 1 + 1e-9:
                 yield None, MeasureCache(gram)
@@ -323,7 +215,7 @@ def _embedding(problem: Problem, measures: list[Any]) -> DissimilarityRepr:
 
 @dataclass
 class OnKernels(Family):
-    """An SVM on the mean of some normalised kernels, and on each of them."""
+    """An SVM on the mean of some normalised kernels, k-NN on that mean, and an SVM on each."""
 
     kernels: list[Any]
     first_share = 0.7
@@ -338,13 +230,15 @@ class OnKernels(Family):
 
     def names(self, recipe: Params | None) -> tuple[str, str]:
         """Name a model's learner and kernels."""
-        return KERNEL_SVM, " + ".join(type(kernel).__name__ for kernel in self._used(recipe))
+        learner = recipe.get("learner", KERNEL_SVM) if recipe else KERNEL_SVM
+        return learner, " + ".join(type(kernel).__name__ for kernel in self._used(recipe))
 
     def steps(self, problem: Problem, recipe: Params) -> list[Any]:
-        """Return the SVM."""
+        """Return the learner."""
         used = self._used(recipe)
         kernel = used[0] if len(used) == 1 else SumKernel(used, [1 / len(used)] * len(used))
-        return [with_params(problem.svm(kernel), recipe["setting"])]
+        learner = problem.knn if recipe.get("learner") == KNN else problem.svm
+        return [with_params(learner(kernel), recipe["setting"])]
 
     def trials(self, problem: Problem, count: int, allowance: Allowance) -> Iterator[Trial]:
         """Validate the mean of the kernels that can run, and then each."""
@@ -352,16 +246,20 @@ class OnKernels(Family):
         for i, kernel in enumerate(self.kernels):
             allowance.spent += measure_seconds(problem, kernel, count)
             try:
-                grams[i] = _square(part, kernel, "sim", problem.n_jobs)
+                grams[i] = square_matrix(part, kernel, "sim", problem.n_jobs)
             except ValueError as error:
                 yield {"used": [i], "reason": str(error)}, None
         for used in [list(grams)] * bool(grams) + [[i] for i in grams if len(grams) > 1]:
-            cache = MeasureCache(sum(grams[i] for i in used) / len(used))
-            found = _best(
+            gram = sum(grams[i] for i in used) / len(used)
+            cache = MeasureCache(gram)
+            found = best_trial(
                 ({"used": used, "setting": setting}, said)
-                for setting, said in _svm_trials(problem, count, part, cache, allowance)
+                for setting, said in svm_trials(problem, count, part, cache, allowance)
             )
             yield found or ({"used": used}, None)
+            if len(used) == len(grams) and allowance.pays(knn_seconds(problem, count)):
+                setting, said = best_knn(problem, count, part, np.sqrt((2 - 2 * gram).clip(0)))
+                yield {"learner": KNN, "used": used, "setting": setting}, said
 
 
 @dataclass

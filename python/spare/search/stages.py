@@ -13,17 +13,10 @@ from .._parameters import prefixed
 from .._ranges import Choice
 from ..data.samples import take
 from .budget import Allowance, OutOfTime, most_affordable, time_limit
+from .cached_learners import knn_seconds, measure_seconds, svm_seconds
 from .candidates import measure_candidates, standard_families
 from .evolution import Evolution
-from .final_estimators import (
-    KNN,
-    Candidate,
-    Family,
-    OnMeasures,
-    knn_seconds,
-    measure_seconds,
-    svm_seconds,
-)
+from .final_estimators import KNN, Candidate, Family, OnMeasures
 from .problem import Problem
 from .tasks import CANNOT_RUN, CLOCK, NO_TIME, SettingScorer, Tasks, validate
 from .trials import Params, with_params

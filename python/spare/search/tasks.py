@@ -11,8 +11,9 @@ import numpy as np
 from ..execution.cluster import Cluster
 from ..execution.fingerprint import fingerprint
 from .budget import Allowance, OutOfTime, check_time
+from .cached_learners import knn_trials
 from .evaluations import Checkpoint
-from .final_estimators import Candidate, Family, knn_trials
+from .final_estimators import Candidate, Family
 from .problem import Problem
 from .trials import Params, Trials, with_params
 
