@@ -173,6 +173,12 @@ def test_any_splitter_or_list_of_folds_will_do(cv):
         AutoApprox(cv=[([0, 1], [120])]).fit(X, Y)
 
 
+def test_a_model_that_was_given_a_generator_of_folds_saves(tmp_path):
+    model = AutoClass(budget=0.2, cv=TimeSeriesSplit(2).split(X)).fit(X, Y)
+    spare.save(model, tmp_path / "model")
+    assert np.array_equal(spare.load(tmp_path / "model").predict(X), model.predict(X))
+
+
 def test_weights_move_the_boundary_and_a_weight_of_zero_hides_a_sample():
     rng = np.random.default_rng(0)
     y = np.arange(200) % 10 == 0

@@ -169,7 +169,7 @@ class SupervisedCommand(abc.ABC):
     def _final(self, search: Any, train: Split, valid: Any, test: Any) -> dict[str, Any]:
         arguments, best = self.arguments, search.best_estimator_
         tuned_on = "tuned_on_validation" if valid else "tuned_on_cross_validation"
-        result = {"model": " ".join(best.__repr__(N_CHAR_MAX=10**5).split())}
+        result: dict[str, Any] = {"model": " ".join(best.__repr__(N_CHAR_MAX=10**5).split())}
         result[f"{tuned_on}_{self.score_name}"] = search.best_score_
         if test:
             result["test_samples"] = len(test.y)

@@ -220,7 +220,7 @@ class SvmClass(ClassifierMixin, Svm):
         winners, scores = self._class_scores(X)
         if len(self.classes_) == 1:
             return np.ones_like(scores)
-        calibration = vars(self).setdefault("_calibration", {})
+        calibration = self.__dict__.setdefault("_calibration", {})
         if not calibration:
             calibration["slope"] = self._calibrated_slope()
         return probabilities(scores, winners, calibration["slope"])

@@ -177,7 +177,8 @@ class AutoSearch(Delegating):
         problem = Problem(kind, *data, count, self.scoring, seed, self.n_jobs)
         # A scorer that does not suit the targets is the user's mistake, and no candidate's.
         rows = problem.some(5 * problem.least)
-        HeldOut(problem, rows, None, None).perfect().score_at(np.arange(len(rows)))
+        with warnings.catch_warnings(action="ignore"):
+            HeldOut(problem, rows, None, None).perfect().score_at(np.arange(len(rows)))
         names = getattr(reader, "feature_names_in_", None) if kind == "vectors" else None
         return problem, None if names is None else names.tolist()
 

@@ -69,8 +69,10 @@ def standard_families(problem: Problem, budget: float) -> list[Family]:
         return [_boosting(problem, budget), *usual]
     if not _may_be_series(problem):
         return usual
-    series = _on_series(problem, budget)
-    return series + usual if _is_smooth(problem.samples) else usual + series[:1]
+    if _is_smooth(problem.samples):
+        return _on_series(problem, budget) + usual
+    # Columns in no evident order are seldom a series, so they get a small trial.
+    return usual + _on_series(problem, budget, 5000)[:1]
 
 
 def _trees(problem: Problem, method: str, count: int) -> Any:
@@ -103,12 +105,12 @@ def _on_kernels(problem: Problem, budget: float) -> list[Family]:
     return [OnKernels(kernels or [usual[int(np.argmin(seconds))]])] if usual else []
 
 
-def _on_series(problem: Problem, budget: float) -> list[Family]:
+def _on_series(problem: Problem, budget: float, most_features: int = 50_000) -> list[Family]:
     """Ridge regression on convolutions, as in MultiRocket, and trees on quantiles, as in QUANT."""
     sizes, filling = problem.sizes[problem.order], _filling(problem)
     # Short series have little for more features to find; many series fill the memory with them.
     numbers = sizes.n.mean() * sizes.width
-    most = min(50_000, max(2000, min(500 * numbers, costs.MOST_RIDGE_CELLS / len(sizes))))
+    most = min(most_features, max(2000, min(500 * numbers, costs.MOST_RIDGE_CELLS / len(sizes))))
     ridge = (RidgeClassifierCV if problem.class_count else RidgeCV)(np.logspace(-1, 6, 8).tolist())
     convolutions, quantiles = [], []
     for count in (int(most / 2**halvings) for halvings in range(7)):

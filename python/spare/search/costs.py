@@ -233,7 +233,7 @@ def step_seconds(step: Any, sizes: Sizes, classes: int) -> tuple[float, Sizes]:
     if isinstance(step, IntervalQuantiles):
         features = 10 * sizes.n.max() * sizes.width
         seconds = CALL_SECONDS + count * features * 1.2 * np.log2(features + 2) * NANOSECOND
-        fits = count * features <= 2 * MOST_RIDGE_CELLS
+        fits = bool(count * features <= 2 * MOST_RIDGE_CELLS)
         return seconds if fits else math.inf, Sizes.of_vectors(count, features)
     if isinstance(step, RidgeClassifierCV | RidgeCV):
         side = min(count, columns)

@@ -2,7 +2,7 @@
 
 import copy
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
@@ -40,7 +40,8 @@ class Delegating(MetaEstimatorMixin, Saved, BaseEstimator):
         return twin
 
     def _write_params(self, params: Fields) -> Fields:
-        return params | {"client": None}
+        spent = isinstance(params["cv"], Iterator)  # such as splitter.split(X), which `fit` used up
+        return params | {"client": None} | ({"cv": []} if spent else {})
 
     def _seed_and_checkpoint(self) -> tuple[int, Checkpoint | None]:
         """Without a fixed `random_state`, a search that resumes takes the seed that it had."""

@@ -35,8 +35,9 @@ class Checkpoint:
 
     def _read(self) -> dict[str, Any]:
         with open(self._path, "rb") as stream, contextlib.suppress(ValueError, RecursionError):
-            match json.load(stream) if stream.peek(1).startswith(b"{") else None:
-                case {"search": str(), "seed": int(), "results": dict()} as found:
+            found = json.load(stream) if stream.peek(1).startswith(b"{") else {}
+            match found:
+                case {"search": str(), "seed": int(), "results": dict()}:
                     return found
         raise ValueError(
             f"{self._path} is not the checkpoint of a search by this version of SPARE; "

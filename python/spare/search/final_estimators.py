@@ -250,7 +250,7 @@ class OnKernels(Family):
             except ValueError as error:
                 yield {"used": [i], "reason": str(error)}, None
         for used in [list(grams)] * bool(grams) + [[i] for i in grams if len(grams) > 1]:
-            gram = sum(grams[i] for i in used) / len(used)
+            gram: Any = sum(grams[i] for i in used) / len(used)
             cache = MeasureCache(gram)
             found = best_trial(
                 ({"used": used, "setting": setting}, said)

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,6 +47,16 @@ class Entry:
     def names(self) -> tuple[str, str]:
         """Its learner and its measure."""
         return self.family.names(self.recipe)
+
+
+def _beatable(entry: Entry, needed: float) -> bool:
+    """Tell whether a perfect model would lead by more than this many standard errors."""
+    perfect = entry.said.perfect()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # some scores are not defined for a model that never errs
+        if perfect.score == -math.inf:
+            return True
+        return evidence(perfect, entry.said) > needed if needed else perfect.score > entry.score
 
 
 class Contender:
@@ -108,7 +119,7 @@ class Stages:
             best = (
                 self._challenged(standard[0], standard[1:], len(standard) - 1) if standard else None
             )
-            if best is None or self._beatable(best):
+            if best is None or _beatable(best, evidence_needed(FIRST_ROUND)):
                 tuned = self._tuned(candidates, [entry.names for entry in standard])
                 best = self._challenged(best, tuned, len(self.history) + 10 * len(tuned))
         last_resorts = [*families, *(OnMeasures([c], [KNN]) for c in candidates)]
@@ -153,7 +164,7 @@ class Stages:
             self._tasks.announce(validate, *plan)
         entries: list[Entry] = []
         for plan in plans:
-            if not entries or entries[0].score < entries[0].said.perfect().score:
+            if not entries or _beatable(entries[0], 0):
                 entries += self._validated(*plan)
         return entries
 
@@ -168,10 +179,6 @@ class Stages:
             if incumbent is None or evidence(challenger.said, incumbent.said) > needed:
                 return challenger
         return incumbent
-
-    def _beatable(self, best: Entry) -> bool:
-        """Tell whether even a perfect model would have the evidence to take over."""
-        return evidence(best.said.perfect(), best.said) > evidence_needed(FIRST_ROUND)
 
     def _tuning_seconds(self, candidate: Candidate, count: int) -> float:
         measure = measure_seconds(self._problem, candidate.measure, count)
