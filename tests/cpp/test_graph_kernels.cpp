@@ -139,7 +139,7 @@ TEST(TransportOnALineMatchesSortedPoints) {
 }
 
 TEST(LabelsAreExactAndDegreesStandInForNone) {
-  constexpr std::int64_t kLarge = std::int64_t{1} << 60U;
+  constexpr std::int64_t kLarge = 1'000'000'000'000'000'000;
   CHECK(ShortestPathKernel<>().Sim(Path({kLarge, 0}), Path({kLarge + 1, 0})) == 0);
   Graph<NoLabel> edge, path;
   for (int i = 0; i < 3; ++i) edge.AddVertex(), path.AddVertex();

@@ -214,7 +214,8 @@ class Transport {
       if (row == source) return whole && supply > 0;
       column = visits_[row].column;
       Flow* const back = Find(row, column);
-      if ((back->amount -= amount) > 0) continue;
+      back->amount -= amount;
+      if (back->amount > 0) continue;
       *back = FlowsInto(column).end()[-1];
       --columns_[column].flows;
       whole = false;
