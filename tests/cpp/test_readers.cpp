@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "check.hpp"
+#include "spare/core/random.hpp"
 #include "spare/io/tu.hpp"
 #include "spare/io/ucr.hpp"
 
@@ -90,18 +91,18 @@ TEST(ReadsAUcrFile) {
 
 // The sanitizers watch this one.
 TEST(DamagedTextIsReadOrRefused) {
-  std::mt19937 random(0);
+  Random random(0);
   const std::vector<std::string> pieces{"",  "\n", ",", ";", "\t",    " ",           "\"",
                                         "#", "-",  "0", "5", "1e999", "99999999999", "\xC3"};
   const auto damage = [&](std::string& text) {
-    const std::size_t at = random() % (text.size() + 1), count = random() % 3;
-    text.replace(at, count, pieces[random() % pieces.size()]);
+    const std::size_t at = random.Below(text.size() + 1), count = random.Below(3);
+    text.replace(at, count, pieces[random.Below(pieces.size())]);
   };
   int refused = 0;
   for (int round = 0; round < 1000; ++round) {
     detail::TuFiles files = SmallSet();
     for (auto& [role, file] : files)
-      if (random() % 3 == 0) damage(file.text);
+      if (random.Chance(0.3)) damage(file.text);
     refused += !ErrorOf([&] {
                   const detail::TuArrays set = detail::ParseTu(files);
                   std::size_t edge = 0;

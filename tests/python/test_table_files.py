@@ -194,6 +194,11 @@ def test_no_text_is_taken_for_a_comment(read, first):
     assert read("t.csv", rows, header=False, class_column=1) == (texts, list("abbb"))
 
 
+def test_text_that_mostly_looks_like_numbers_is_text(read):
+    assert read("t.csv", "text,label\n#1,a\n1984,b\n2001,b\n")[0] == ["#1", "1984", "2001"]
+    assert read("t.csv", "day,label\n05.01.2024,a\n")[0] == ["05.01.2024"]
+
+
 def test_a_row_of_numbers_that_is_commented_out_is_reported(read):
     with pytest.warns(UserWarning, match="line 3: rows that start with # are skipped"):
         assert read("t.csv", TABLE.replace("x\n", "x\n# 7,7,y\n"))[0] == VALUES

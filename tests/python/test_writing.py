@@ -155,3 +155,10 @@ def test_convert(cli, tmp_path):
     assert "set_A.txt" in cli(
         "convert", tmp_path / "set", tmp_path / "set/set_A.txt", "--to", "gxl", fails=True
     )
+
+
+def test_convert_keeps_the_names_of_samples(cli, tmp_path):
+    (tmp_path / "a.fasta").write_text('>P1 class="x"\nMK\n>P2 class="y"\nMV\n')
+    cli("convert", tmp_path / "a.fasta", tmp_path / "b.csv")
+    cli("convert", tmp_path / "b.csv", tmp_path / "c.fasta")
+    assert (tmp_path / "c.fasta").read_text() == (tmp_path / "a.fasta").read_text()

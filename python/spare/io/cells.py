@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.samples import Floats
 from .files import File
-from .header import find_layout
+from .header import TEXT_NAMES, find_layout
 from .numbers import is_missing, is_number, number_in
 from .options import ColumnName, Options
 from .rows import Delimited, Row
@@ -44,6 +44,7 @@ class Cells:
             self.width = max(1, *(row.filled for row in model if len(row.cells) == length))
         firsts = [row.cells[0] for row in model if not is_missing(row.cells[0])]
         self._starts_with_numbers = bool(firsts) and all(map(is_number, firsts))
+        self._starts_with_numbers &= 0 not in self.find(TEXT_NAMES)
         self._first_line = layout.rows[0].line
         self.head = [row for row in layout.rows if not self._is_comment(row)]
         if not self.head:
@@ -64,7 +65,8 @@ class Cells:
         warned = False
         for row in self.text.rows(self._first_line):
             if row.marked and self._is_comment(row):
-                if not warned and row.filled == self.width and any(map(is_number, row.cells[1:])):
+                prose = row.cells[0].lstrip()[:2] == "# " and not any(map(is_number, row.cells[1:]))
+                if not warned and row.filled == self.width and not prose:
                     warned, place = True, self.file.place(row.line)
                     warnings.warn(f"{place}: rows that start with # are skipped", stacklevel=2)
             elif self.width > 1 and (row.cells == self.header or row.cells == [""]):

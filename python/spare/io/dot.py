@@ -290,7 +290,8 @@ class _Parser:
 def read_dot(file: File) -> list[FileGraph]:
     """Return each graph of a file."""
     parser = _Parser(file)
-    at, graphs = 0, []
+    at = 0
+    graphs: list[FileGraph] = []
     while not graphs or parser.tokens[at]:
         at, graph = parser.graph(at)
         graphs.append(graph)

@@ -12,9 +12,11 @@ from .rows import PROBED_ROWS, Delimited, Row
 
 CLASS_NAMES = ("class", "label", "target")
 """The headers that mark the column of classes."""
+TEXT_NAMES = ("name", "text", "title")
+"""The headers of columns that are text even if most of their values look like numbers."""
 TRUTH = {"true": True, "false": False}
 
-_USUAL_NAMES = (*CLASS_NAMES, "id", "name", "text", "source", "src", "from")
+_USUAL_NAMES = (*CLASS_NAMES, *TEXT_NAMES, "id", "source", "src", "from")
 
 
 @dataclass

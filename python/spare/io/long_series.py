@@ -99,7 +99,7 @@ def read_long(cells: Cells, options: Options) -> Contents:
         _require_distinct(cells, step_of * len(parts) + part_of)
         if len(firsts) * len(parts) > 100 * len(steps):
             raise cells.file.error(None, "more than 99% of its values are in missing channels")
-        wide = {}
+        wide: dict[str, Any] = {}
         for name, values in channels.items():
             table = np.full((len(parts), len(firsts)), np.nan)
             table[part_of, step_of] = values

@@ -6,13 +6,12 @@ from typing import Any
 
 from .._parameters import option
 from .cells import Cells
-from .fasta import read_fasta
 from .files import Disk, File, Zip, natural_key, open_zip, suffix_of
 from .options import Contents, Options
 from .roles import end_columns, is_long, key_columns, smiles_column
-from .series import read_ts, read_ucr
 from .tables import read_lines, read_table
 lazy from .edge_lists import may_be_adjacency, read_adjacency, read_edges
+lazy from .fasta import read_fasta
 lazy from .graph_files import (
     GRAPH_FORMATS,
     WITH_COLUMNS,
@@ -25,9 +24,10 @@ lazy from .graph_files import (
 )
 lazy from .long_series import read_long
 lazy from .molecule_files import read_smiles_table
+lazy from .series import read_ts, read_ucr
 lazy from .tu import read_tu, tu_set_of, tu_sets
 
-# The readers of graphs take longer to import than a table to read, so they are imported on use.
+# The other readers take longer to import than a table to read, so they are imported on use.
 
 _TABLE_SUFFIXES = ("tsv", "tab", "csv", "data")
 _FASTA_SUFFIXES = ("fasta", "fa", "fas", "fna", "faa", "ffn")

@@ -13,7 +13,7 @@ from ..data.columns import Column, Numbers, categories_of, column_of
 from ..data.labels import Labels
 from .cells import Cells
 from .files import class_array, composed
-from .header import CLASS_NAMES, TRUTH, counts_rows
+from .header import CLASS_NAMES, TEXT_NAMES, TRUTH, counts_rows
 from .numbers import is_missing, is_number, number_in, numbers_in
 from .options import Options
 from .roles import is_identifier_name
@@ -24,14 +24,14 @@ FEWEST_COUNTED_ROWS = 20
 _ROW_NAMES = ("", "#", "index", "idx", "rownames", "row.names")
 _ROW_NUMBERS = re.compile(r"(?:s\.? ?|row ?_?)?(?:no|nr|num|number)\.?|row|obs|case|sample", re.I)
 _QUANTITIES = ("x", "t", "time", "step", "day", "week", "month", "year", "age")
-_WITH_UNIT = re.compile(r"'?[-+(]?[$€£¥]?\s?[-+]?[0-9][0-9.,' ]*\s?[%$€£¥)]?")
+_WITH_UNIT = re.compile(r"(?=.*[%$€£¥)]|')'?[-+(]?[$€£¥]?\s?[-+]?[0-9][0-9.,' ]*\s?[%$€£¥)]?")
 
 
 def class_position(cells: Cells, options: Options, taken: Iterable[int] = ()) -> int | None:
     """Return the column of classes, which is none of those `taken`."""
     if options.class_column is not None:
         return cells.position(options.class_column)
-    taken = {*taken, *map(cells.position, options.columns or ())}
+    taken = set(taken)
     taken.update(cells.find(map(str.lower, (options.like and options.like.columns) or ())))
     found = [j for j in cells.find(CLASS_NAMES) if j not in taken]
     if len(found) > 1:
@@ -85,11 +85,11 @@ def value_columns(
     cells: Cells, options: Options, taken: Iterable[int | None], may_be_none: bool = False
 ) -> tuple[list[int], list[int]]:
     """Return the columns of values and those of identifiers, none of which is `taken`."""
-    taken = set(taken)
-    free = [j for j in range(cells.width) if j not in taken]
+    roles = {j for j in taken if j is not None}
+    free = [j for j in range(cells.width) if j not in roles]
     if options.columns is not None:
         chosen = list(dict.fromkeys(map(cells.position, options.columns)))
-        if used := taken.intersection(chosen):
+        if used := roles.intersection(chosen):
             cause = f"the column {cells.name(used.pop())!r} has another role; take it from columns="
             raise cells.file.error(None, cause)
         ids = [j for j in free if j not in chosen and _identifies(cells, j, len(free) - 1)]
@@ -108,7 +108,7 @@ def value_columns(
     return chosen, ids
 
 
-def _holds_numbers(column: list[str]) -> bool:
+def _holds_numbers(column: list[str], named_as_text: bool) -> bool:
     """Tell numbers with a few faults, which are reported, from text with some numbers in it."""
     counts = Counter(cell for cell in column[:: 1 + len(column) // 2000] if not is_missing(cell))
     words = {
@@ -118,7 +118,8 @@ def _holds_numbers(column: list[str]) -> bool:
     total, odd = counts.total(), sum(words.values())
     if not odd:
         return True
-    if min(words.values()) > 1 and len(counts) <= 10:  # grades such as 0, 1, 2 and 3+
+    grades = min(words.values()) > 1 and len(counts) <= 10  # such as 0, 1, 2 and 3+
+    if grades or named_as_text:
         return False
     return 10 * odd <= total or (2 * odd <= total and len(words) == 1)
 
@@ -156,7 +157,7 @@ def typed_columns(
     """Read some columns, each as numbers, booleans or text; those in `text` are no numbers."""
     text = {*text, *map(cells.position, options.categorical or ())}
     unread = [j for j in chosen if j not in cells.plain and j not in text]
-    numeric = [j for j in unread if _holds_numbers(cells.column(j))]
+    numeric = [j for j in unread if _holds_numbers(cells.column(j), j in cells.find(TEXT_NAMES))]
     decimal = options.decimal or cells.decimal_mark(
         zip(cells.lines, cells.column(j), strict=True) for j in numeric
     )

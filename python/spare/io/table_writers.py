@@ -89,19 +89,22 @@ def ucr_text(X: Any, classes: list[str] | None) -> str:
     )
 
 
-def fasta_text(X: Any, classes: list[str] | None) -> str:
-    """Return a FASTA file whose sequences are numbered."""
+def fasta_text(X: Any, classes: list[str] | None, ids: list[str] | None) -> str:
+    """Return a FASTA file. A name there is one word, so blanks in an id become underscores."""
     _require_none(r'["\r\n]', classes, "FASTA")
     lines = []
     for i, text in enumerate(as_strings(X)):
         if not isinstance(text, str) or not re.fullmatch(r"[A-Za-z*.\-]*", text):
             raise ValueError(f"Sample {i} is not a sequence of letters: {text!r:.60}; use CSV")
-        lines.append(f'>{i} class="{classes[i]}"' if classes else f">{i}")
+        name = "_".join(ids[i].split()) if ids else i
+        lines.append(f'>{name} class="{classes[i]}"' if classes else f">{name}")
         lines += [text[start : start + 60] for start in range(0, len(text), 60)]
     return "\n".join(lines) + "\n"
 
 
-def csv_text(X: Any, kind: str, classes: list[str] | None, names: Sequence[str] | None) -> str:
+def csv_text(
+    X: Any, kind: str, classes: list[str] | None, names: Sequence[str] | None, ids: list[str] | None
+) -> str:
     """Return a table with a header: a row a sample, or for series a row a step."""
     if kind == "sequences":
         series = _series(X)
@@ -109,7 +112,13 @@ def csv_text(X: Any, kind: str, classes: list[str] | None, names: Sequence[str] 
         usual = ["value"] if series.channels == 1 else [f"x{j}" for j in range(series.channels)]
         header = ["id", "time", *(names or series.channel_names or usual)]
         times = np.arange(len(owners)) - series._offsets[owners]
-        columns = [owners.tolist(), times.tolist(), *series._rows().T.tolist()]
+        if ids and len(set(ids)) < len(ids):
+            raise ValueError("Two series have the same id, and would be read as one")
+        columns = [
+            [ids[i] if ids else i for i in owners.tolist()],
+            times.tolist(),
+            *series._rows().T.tolist(),
+        ]
         classes = classes and [classes[i] for i in owners.tolist()]
     elif kind == "labels":
         lists = as_records(X, []).lists()
@@ -123,6 +132,8 @@ def csv_text(X: Any, kind: str, classes: list[str] | None, names: Sequence[str] 
         raise ValueError(f"There are {len(header)} names for {len(columns)} columns")
     if taken := [name for name in header if name.lower() in CLASS_NAMES]:
         raise ValueError(f"The column {taken[0]!r} would be read as the classes; rename it")
+    if ids and kind != "sequences":
+        header, columns = ["id", *header], [ids, *columns]
     if classes is not None:
         header, columns = [*header, "class"], [*columns, classes]
     rows = list(zip(*columns, strict=True))

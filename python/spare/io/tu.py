@@ -91,7 +91,7 @@ def read_tu(parts: dict[str, File]) -> tuple[GraphSet, Any]:
     texts = {role: (file.printable, file.text()) for role, file in parts.items() if role != "names"}
     known = (legend["graphs"], bool(legend.get("directed"))) if legend else (0, False)
     orders, sizes, ends, directed, classes, *rows = _core.parse_tu(texts, *known)
-    sides = (int(orders.sum()), *rows[:2]), (len(ends) // 2, *rows[2:])
+    sides = (int(orders.sum()), rows[0], rows[1]), (len(ends) // 2, rows[2], rows[3])
     if legend is None:
         labels = [_numbered_columns(*side) for side in sides]
     else:

@@ -31,7 +31,7 @@ def _side(labels: Labels) -> tuple[dict[str, list[Any]], list[dict[str, Any]]]:
                 "role": "attributes",
                 "width": None if column.scalar else column.rows.shape[1],
             }
-            rows = column.rows
+            rows: Any = column.rows
         elif isinstance(column, Numbers) and column.scalar and not (column.rows % 1).any():
             rows = column.rows
         else:

@@ -49,6 +49,7 @@ def write(
     *,
     format: str | None = None,
     columns: Sequence[str] | None = None,
+    ids: Sequence[Any] | None = None,
 ) -> None:
     """Write samples and their classes so that `read` gives them back.
 
@@ -66,6 +67,8 @@ def write(
         a TU set. A folder in GraphML or GXL has a file a graph.
     columns : sequence of str, optional
         The names of a matrix's columns in CSV.
+    ids : sequence, optional
+        A name for each sample, in CSV and FASTA. The other formats have no place for it.
 
     Examples
     --------
@@ -85,6 +88,9 @@ def write(
         raise ValueError(f"The format {format} cannot hold {what}; these can: {fitting}")
     X = {"graphs": as_graphs, "sequences": as_sequences}.get(kind, lambda X: X)(X)
     classes = _classes(y, count_of(X))
+    if ids is not None and len(ids) != count_of(X):
+        raise ValueError(f"There are {len(ids)} ids for {count_of(X)} samples")
+    names = None if ids is None else list(map(str, ids))
     if format == "tu":
         _write_folder(name, tu_texts(X, classes, os.path.basename(os.path.abspath(name))))
     elif kind == "graphs":
@@ -95,9 +101,11 @@ def write(
             each = (text_of(X[i : i + 1], classes and classes[i : i + 1]) for i in range(len(X)))
             _write_folder(name, {f"{i}.{format}": text for i, text in enumerate(each)})
     elif format == "csv":
-        _write_file(name, csv_text(X, kind, classes, columns))
+        _write_file(name, csv_text(X, kind, classes, columns, names))
+    elif format == "fasta":
+        _write_file(name, fasta_text(X, classes, names))
     else:
-        _write_file(name, {"ts": ts_text, "ucr": ucr_text, "fasta": fasta_text}[format](X, classes))
+        _write_file(name, (ts_text if format == "ts" else ucr_text)(X, classes))
 
 
 def _classes(y: Any, count: int) -> list[str] | None:

@@ -6,6 +6,7 @@ OUT is a new folder that holds a TU set, or with --to graphml or --to gxl a file
 
 import argparse
 import os
+import warnings
 from typing import Any
 
 import spare
@@ -31,7 +32,10 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     folder = format == "tu" or (format in ("graphml", "gxl") and not suffix_of(out))
     if not (folder and os.path.isdir(out)):  # which the writer fills only if it is empty
         require_new_outputs([out.rstrip(os.sep)], [arguments.path])
-    X, y = read_samples(arguments, arguments.path)
-    spare.write(X, y, out, format=format, columns=arguments.column_names)
+    with warnings.catch_warnings():
+        if format in ("csv", "fasta"):  # which keep the ids
+            warnings.filterwarnings("ignore", ".*left out the column '[^']*', which identifies")
+        X, y = read_samples(arguments, arguments.path)
+    spare.write(X, y, out, format=format, columns=arguments.column_names, ids=arguments.sample_ids)
     classes = {} if y is None else {"classes": len(set(y.tolist()))}
     return {"samples": len(X)} | classes | {"format": format, "out": arguments.out}
