@@ -198,7 +198,7 @@ TEST(SpectrumKernelCountsEqualRuns) {
 }
 
 TEST(HammingIsExactOnWideIntegers) {
-  constexpr std::int64_t kLarge = std::int64_t{1} << 60U;
+  constexpr std::int64_t kLarge = 1'000'000'000'000'000'000;
   const std::vector<std::vector<std::int64_t>> x{{kLarge, 1}, {kLarge + 1, 1}};
   CHECK(Pairwise(Hamming(), x).values == std::vector<double>{0, 1, 1, 0});
   Random random(7);

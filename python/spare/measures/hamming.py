@@ -1,7 +1,9 @@
 """The Hamming distance, on strings, lists of tokens and vectors alike."""
 
+import contextlib
 import numbers
 import struct
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -80,8 +82,7 @@ def _exact_vectors(X: Any) -> Any:
 
 def _key(token: Any, vocabulary: Vocabulary) -> int:
     """Return 64 bits that only equal tokens share. A number that is a float has that float's."""
-    if isinstance(token, numbers.Real) and abs(token) <= np.finfo(float).max.item():
-        value = float(token)
-        if value == token:
+    with contextlib.suppress(OverflowError):
+        if isinstance(token, numbers.Real | Decimal) and (value := float(token)) == token:
             return struct.unpack("Q", struct.pack("d", value + 0.0))[0]
     return _NOT_A_NUMBER + vocabulary.number(token)

@@ -54,7 +54,8 @@ class IndexedSearch {
         for (std::size_t i = 0; i < distances.size(); ++i)
           if (distances[i] <= radius_) part.push_back({row, lookup.candidates[i], distances[i]});
       }
-      if ((total += part.size()) > most)
+      total += part.size();
+      if (total > most)
         throw SpareRuntimeError(Message("More than ", most, " pairs are within ", radius_,
                                         ", which is more than fits in memory"));
       progress.Advance(last - first);

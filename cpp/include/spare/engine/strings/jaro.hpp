@@ -114,7 +114,7 @@ class LongJaro {
     for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
       const std::int64_t gap = inA[i] - inB[j];
       const bool passA = gap <= reach, passB = gap >= -reach;
-      takenA[inA[i] & kPosition] = takenB[inB[j] & kPosition] = passA && passB ? 1 : 0;
+      takenA[PositionOf(inA[i])] = takenB[PositionOf(inB[j])] = passA && passB ? 1 : 0;
       i += passA ? 1 : 0;
       j += passB ? 1 : 0;
     }
@@ -130,7 +130,9 @@ class LongJaro {
   }
 
  private:
-  static constexpr std::int64_t kPosition = (std::int64_t{1} << 31U) - 1;
+  static std::size_t PositionOf(std::int64_t key) {
+    return static_cast<std::uint64_t>(key) & 0x7FFFFFFFU;
+  }
 
   std::vector<unsigned char> flags_;
   Scratch<Code> matched_;

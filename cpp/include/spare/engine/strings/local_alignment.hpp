@@ -83,7 +83,7 @@ class LocalAligner {
     for (const auto& entry : scores_.pairs.Entries()) all.push_back(entry.second);
     const auto [lowest, highest] = std::minmax_element(all.begin(), all.end());
     highest_ = *highest;
-    for (double factor = 16; factor >= 1; factor /= 2) {
+    for (const double factor : {16, 8, 4, 2, 1}) {
       const auto whole = [=](double score) { return score * factor == std::floor(score * factor); };
       if (std::all_of(all.begin(), all.end(), whole) && 2 * *lowest * factor >= kLeastShort)
         factor_ = factor;
