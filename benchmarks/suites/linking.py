@@ -12,7 +12,7 @@ from rapidfuzz import distance, process
 import spare
 from spare.cli import main
 
-COUNT, PEER_ROWS, BLOCK, THRESHOLD = 100_000, 4000, 1000, 0.8
+COUNT, PEER_ROWS, BLOCK, THRESHOLD = 100_000, 2000, 1000, 0.8
 PEAK_MEGABYTES = """
 import contextlib, io, re, sys
 from spare.cli import main
