@@ -12,6 +12,7 @@ from typing import Any
 # Public classes, whose id is their name in `spare`. One that is renamed moves to `_OTHERS`.
 _PUBLIC = (
     "Adjacency",
+    "Agglomerative",
     "AutoApprox",
     "AutoClass",
     "Barycenter",
@@ -21,6 +22,7 @@ _PUBLIC = (
     "Choice",
     "Dbcrimes2Init",
     "DbcrimesInit",
+    "Dbscan",
     "Differences",
     "DiscreteCode",
     "DissimilarityRepr",
@@ -46,6 +48,7 @@ _PUBLIC = (
     "IntervalQuantiles",
     "Kmeans",
     "KmeansPlusPlus",
+    "Kmedoids",
     "KnnApprox",
     "KnnClass",
     "Laplacian",
