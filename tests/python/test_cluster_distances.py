@@ -67,8 +67,8 @@ def test_a_matrix_that_cannot_fit_is_avoided_or_refused(monkeypatch):
     for module in jobs, kmedoids:
         monkeypatch.setattr(module, "memory_limit", lambda: 400_000)
     X, y = make_blobs(2000, 4, centers=4, random_state=1)
+    tracemalloc.start()
     with pytest.warns(UserWarning, match="random"):
-        tracemalloc.start()
         model = Kmedoids("auto", random_state=0).fit(X)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -134,7 +134,7 @@ def test_auto_takes_the_best_silhouette(kind):
 
 @pytest.mark.parametrize("kind", [Kmeans, Kmedoids, Agglomerative])
 def test_too_few_distinct_samples_and_missing_strings_get_a_message(kind):
-    with pytest.warns(ConvergenceWarning, match="Only 2 samples differ.*k=3"):
+    with pytest.warns(ConvergenceWarning, match=r"Only 2 samples differ.*k=3"):
         assert kind(3).fit(list("abab")).k_ == 2
     with pytest.raises(ValueError, match="k=5"):
         kind(5).fit(list("abab"))
@@ -146,7 +146,7 @@ def test_too_few_distinct_samples_and_missing_strings_get_a_message(kind):
 @pytest.mark.parametrize("kind", [Kmedoids, Agglomerative, Dbscan])
 def test_a_bad_matrix_is_refused(kind):
     for matrix in [[0, -1], [1, 0]], [[0, 1], [np.nan, 0]], [[0, 1, 2], [1, 0, 2]]:
-        with pytest.raises(ValueError, match="at least 0|square"):
+        with pytest.raises(ValueError, match=r"at least 0|square"):
             kind(1, "precomputed").fit(matrix)
 
 

@@ -116,7 +116,7 @@ def test_weights_steer_a_medoid_beyond_its_cache_and_the_seeds():
 
 @pytest.mark.parametrize(
     ("weights", "message"),
-    [([1, 1], "shape"), ([1, -1, 1], "sample 1"), ([0, 0, 0], "zero"), ([1, 0, 0], "1 have")],
+    [([1, 1], "shape"), ([1, -1, 1], "Sample 1"), ([0, 0, 0], "zero"), ([1, 0, 0], "1 have")],
 )
 def test_bad_weights_are_refused(weights, message):
     with pytest.raises(ValueError, match=message):

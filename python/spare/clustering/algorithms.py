@@ -10,7 +10,7 @@ from .._saved import saved
 from ..data.samples import Floats, Integers, take
 from ..measures.index import Index
 from .base import Clusterer, ModelLearner
-from .checks import checked_weights, warn_if_fewer, warn_unless_converged
+from .checks import warn_if_fewer, warn_unless_converged, weights_of
 from .seeding import FirstK, KmeansPlusPlus, RandomK, Seeding
 from .silhouette import ChoosesK, judged
 from .workspace import Workspace
@@ -95,7 +95,7 @@ class Kmeans(Clusterer, ChoosesK):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the samples X; return self. A sample of weight 0 affects no model."""
         samples, space = self._start(X)
-        weights, seed = checked_weights(sample_weight, len(samples)), seed_of(self.random_state)
+        weights, seed = weights_of(sample_weight, len(samples)), seed_of(self.random_state)
         k, runs = self._given_k(self.k, len(samples), weights), {}
         if k is None:
             some = judged(len(samples), weights, seed)

@@ -7,25 +7,14 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import validate_data
 
-from ..data.samples import Floats, as_floats
+from ..data.samples import Floats
+from ..learners.targets import checked_weights
 
 
-def checked_weights(sample_weight: Any, count: int) -> Floats | None:
-    """Return a weight per sample, or None if they are all 1."""
-    if sample_weight is None:
-        return None
-    weights = as_floats(sample_weight)
-    weights = np.full(count, weights) if weights.ndim == 0 else weights
-    if weights.shape != (count,):
-        raise ValueError(f"There are {count} samples, but sample_weight has shape {weights.shape}")
-    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
-        raise ValueError(
-            f"sample_weight must be finite and at least 0, but is {weights[bad[0]]} "
-            f"for sample {bad[0]}"
-        )
-    if not weights.any():
-        raise ValueError("Every weight is zero: sample_weight needs at least one above that")
-    return None if (weights == 1).all() else weights
+def weights_of(sample_weight: Any, count: int) -> Floats | None:
+    """Return a checked weight per sample, or None if they are all 1."""
+    weights = checked_weights(sample_weight, count)
+    return None if weights is None or (weights == 1).all() else weights
 
 
 def is_precomputed(measure: Any) -> bool:

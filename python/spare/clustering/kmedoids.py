@@ -15,11 +15,11 @@ from ..execution.jobs import Running, memory_limit
 from ..measures.index import Index
 from .base import Clusterer
 from .checks import (
-    checked_weights,
     given_matrix,
     is_precomputed,
     warn_if_fewer,
     warn_unless_converged,
+    weights_of,
 )
 from .representatives import MinSod
 from .silhouette import MOST_JUDGED, ChoosesK, judged
@@ -109,7 +109,9 @@ class Kmedoids(Clusterer, ChoosesK):
         else:
             prototype = MinSod(cloned(self.measure), cache_size=1)
             samples, measure = self._read(X, prototype)
-            k, found = self._on_samples(Index(measure, samples, "diss", self.n_jobs), sample_weight, seed)
+            k, found = self._on_samples(
+                Index(measure, samples, "diss", self.n_jobs), sample_weight, seed
+            )
             self.representatives_ = [
                 prototype._holding(measure, ONE_SAMPLE.copy(), take(samples, medoid), 0)
                 for medoid in found[1][:, None]
@@ -140,7 +142,7 @@ class Kmedoids(Clusterer, ChoosesK):
         return self._best_k(matrix, weights, labels_for)
 
     def _on_given(self, matrix: Floats, sample_weight: Any, seed: int) -> tuple[int, Found]:
-        weights = checked_weights(sample_weight, len(matrix))
+        weights = weights_of(sample_weight, len(matrix))
         given = self._given_k(self.k, len(matrix), weights)
         # The core reads a medoid's distances along its row, and here they are in its column.
         # Copying a symmetric matrix would take as long as the search, so that is done on evidence.
@@ -153,7 +155,7 @@ class Kmedoids(Clusterer, ChoosesK):
         return k, found
 
     def _on_samples(self, index: Index, sample_weight: Any, seed: int) -> tuple[int, Found]:
-        weights, most = checked_weights(sample_weight, len(index)), self._most_samples()
+        weights, most = weights_of(sample_weight, len(index)), self._most_samples()
         k = self._given_k(self.k, len(index), weights)
         if len(index) <= most:
             matrix = index.matrix()

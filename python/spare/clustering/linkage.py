@@ -17,7 +17,7 @@ from ..execution.jobs import require_memory
 from ..measures.base import as_dissimilarity
 from ..measures.defaults import default_dissimilarity
 from ..measures.index import Index
-from .checks import checked_weights, given_matrix, is_precomputed, warn_if_fewer
+from .checks import given_matrix, is_precomputed, warn_if_fewer, weights_of
 from .silhouette import ChoosesK
 
 LINKAGES = {name: name for name in ("average", "complete", "single", "ward", "weighted")}
@@ -221,7 +221,7 @@ class Dbscan(Linker):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the samples X; return self."""
         least, source = whole("min_samples", self.min_samples), self._read(X)
-        weights = checked_weights(sample_weight, len(source))
+        weights = weights_of(sample_weight, len(source))
         radius = _knee(source, least) if is_auto(self.radius) else real("radius", self.radius)
         if not radius >= 0:
             raise ValueError(f"radius must be at least 0, not {radius}")

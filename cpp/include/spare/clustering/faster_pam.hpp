@@ -61,7 +61,8 @@ class FasterPam {
  private:
   using Weights = std::vector<double>;
 
-  // On mixtures of 20,000 points, these bring the cost within 0.5% of that on the whole matrix.
+  // On Gaussian mixtures of 8,000 points, these bring the cost within 0.1% of that on the whole
+  // matrix.
   static constexpr std::size_t kSubsets = 4, kLeastSubset = 2000, kSubsetPerCluster = 40;
   static constexpr std::size_t kMostRefinements = 8, kCandidates = 32;
 

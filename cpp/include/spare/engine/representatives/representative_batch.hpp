@@ -158,6 +158,35 @@ SampleList<Sample> Converted(const SampleList<T>& samples) {
   });
 }
 
+/// `NearestOf` for a few columns under a cheap measure, where keeping heaps would cost more than
+/// the distances do. `k` is 1 or 2, and a second neighbour gets only its distance.
+inline Table<Neighbour> NearestOfFew(const Comparison& comparison, Indices rows, Indices columns,
+                                     std::size_t k) {
+  Table<Neighbour> table(rows.size(), k);
+  ParallelChunks(rows.size(), 1024, [&](std::size_t first, std::size_t last) {
+    Borrowed<double, TileValues> memory;
+    const Block block{rows.Slice(first, last - first), columns,
+                      memory.Reserve((last - first) * columns.size())};
+    comparison.Fill(block);
+    RequireNumbers(block);
+    for (std::size_t r = 0; r < block.rows.size(); ++r) {
+      const double* row = block.Row(r);
+      Reals<1> best{row[0]}, second{kInfinity};
+      std::size_t bestAt = 0;
+      for (std::size_t c = 1; c < columns.size(); ++c) {
+        const Reals<1> value{row[c]};
+        // Written without a branch, which no processor would predict.
+        bestAt = std::max(bestAt, c * static_cast<std::size_t>(value.raw < best.raw));
+        second = Min(Max(value, best), second);
+        best = Min(value, best);
+      }
+      table(first + r, k - 1).distance = second.raw;
+      table(first + r, 0) = {best.raw, bestAt};
+    }
+  });
+  return table;
+}
+
 /// Builds models from a list of samples, and compares models with them, on the scope's threads.
 template <class Rep, class T>
 class RepresentativeBatch {
@@ -227,8 +256,14 @@ class RepresentativeBatch {
     return models;
   }
 
+  /// The nearest model of each of these samples, and if `k` is 2 the distance of the second.
   Table<Neighbour> Nearest(const SampleList<Rep>& models, Indices rows, std::size_t k = 1) const {
     const Probe probe = batch_.Against(models);
+    const PreparedSet& set = probe.comparison.Rows();
+    // With more models than this, Euclidean searches begin to rule some out.
+    const bool few = models.size() < 8 * (k + 2);
+    if (few && !rows.empty() && !set.Prunes() && set.Even() && set.Work()[0] <= kCheapWork)
+      return NearestOfFew(probe.comparison, rows, probe.columns, std::min(k, models.size()));
     return NearestOf(probe.comparison, rows, probe.columns, k);
   }
 
@@ -253,6 +288,8 @@ class RepresentativeBatch {
   }
 
  private:
+  static constexpr float kCheapWork = 4;  ///< That of vectors of some 500 coordinates.
+
   Rep prototype_;
   SampleList<T> samples_;
   std::vector<double> weights_;
@@ -261,7 +298,7 @@ class RepresentativeBatch {
   double power_;
 };
 
-/// For each sample between two iterators, its `k` nearest models.
+/// For each sample between two iterators, what `RepresentativeBatch::Nearest` finds.
 template <class Rep, class It>
 Table<Neighbour> NearestModels(const SampleList<Rep>& models, It first, It last, std::size_t k) {
   if (models.empty()) Fail("Nothing has been learnt: call Learn before Process");
