@@ -76,3 +76,15 @@ def test_a_missing_name_is_not_clustered_as_an_empty_one(cli, tmp_path):
     (tmp_path / "names.csv").write_text("id,name\n1,Li Wei\n2,\n3,Li Mei\n4,\n")
     arguments = tmp_path / "names.csv", "--columns", "name", "--radius", 2
     assert "sample 2 is missing" in cli("cluster", *arguments, fails=True)
+
+
+def test_text_is_normalised_on_request_and_written_as_it_was(cli, tmp_path):
+    names = ["José García", "Li Wei", "JOSE GARCIA", "García, José", "wei li"]
+    (tmp_path / "names.txt").write_text("\n".join(names), "utf-8")
+    options = "--normalize-text", "--save", tmp_path / "model", "--out", tmp_path / "out.csv"
+    result = cli("cluster", tmp_path / "names.txt", *options)
+    assert result["labels"] in ([0, 1, 0, 0, 1], [1, 0, 1, 1, 0])
+    assert result["inertia"] == 0
+    assert "García, José" in (tmp_path / "out.csv").read_text("utf-8")
+    found = cli("predict", tmp_path / "model", tmp_path / "names.txt")["predictions"]
+    assert [row["prediction"] for row in found] == result["labels"]

@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 lazy from scipy.cluster import hierarchy
-lazy from scipy.optimize import linear_sum_assignment
 lazy from sklearn.metrics import adjusted_rand_score
 
 from .canvas import axes_or_new, plain
 
 MOST_NAMED = 40
 LONGEST_NAME = 30
+COLORS = [f"C{i}" for i in range(10) if i != 7]  # C7 is grey, as the top of a tree is
 
 
 def _name(value: Any) -> str:
@@ -38,7 +38,8 @@ def dendrogram(model: Any, names: Any = None, leaves: int = MOST_NAMED, ax: Any 
         firsts.append(firsts[left])
 
     def color(node: int) -> str:
-        return "0.55" if node >= 2 * count - k else f"C{model.labels_[firsts[node]] % 10}"
+        above_cut = node >= 2 * count - k
+        return "0.55" if above_cut else COLORS[model.labels_[firsts[node]] % len(COLORS)]
 
     def name(node: int) -> str:
         return _name(names[node]) if node < count else f"({tree[node - count, 3]:,.0f} samples)"
@@ -77,7 +78,7 @@ def silhouettes(model: Any, ax: Any = None) -> Any:
 
 
 def contingency(y: Any, labels: Any, ax: Any = None) -> Any:
-    """Draw how many samples of each class are in each cluster; matches lie on the diagonal."""
+    """Draw how many samples of each class are in each cluster, sorted by its main class."""
     if len(y) != len(labels):
         raise ValueError(f"There are {len(y)} classes for {len(labels)} labels")
     classes, rows = np.unique(y, return_inverse=True)
@@ -85,9 +86,7 @@ def contingency(y: Any, labels: Any, ax: Any = None) -> Any:
     counts = np.zeros((len(classes), len(clusters)), dtype=int)
     np.add.at(counts, (rows, columns), 1)
     noise = np.array([cluster == -1 for cluster in clusters.tolist()])
-    matched = np.flatnonzero(~noise)[linear_sum_assignment(counts[:, ~noise], maximize=True)[1]]
-    others = np.setdiff1d(np.arange(len(clusters)), matched)
-    order = np.concatenate([matched, others[np.argsort(noise[others], kind="stable")]])
+    order = np.lexsort([-counts.max(axis=0), counts.argmax(axis=0), noise])
     counts = counts[:, order]
     ax = axes_or_new(ax, (6, 6))
     ax.imshow(counts, cmap="Blues", aspect="auto", vmin=0)
@@ -95,6 +94,8 @@ def contingency(y: Any, labels: Any, ax: Any = None) -> Any:
     ax.set_yticks(range(len(classes) * named[0]), list(map(_name, classes)) * named[0])
     titles = ["noise" if noise[i] else _name(clusters[i]) for i in order]
     ax.set_xticks(range(len(titles) * named[1]), titles * named[1])
+    if len(titles) > 8 and max(map(len, titles)) > 2:
+        ax.tick_params(axis="x", rotation=90)
     for row, column in np.argwhere(counts) if all(named) else ():
         color = "white" if 2 * counts[row, column] > counts.max() else "black"
         ax.text(column, row, counts[row, column], ha="center", va="center", size=8, c=color)

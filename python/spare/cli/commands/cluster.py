@@ -10,6 +10,7 @@ from typing import Any
 lazy import numpy as np
 lazy from matplotlib.figure import Figure
 lazy from sklearn.metrics import adjusted_rand_score
+lazy from sklearn.pipeline import make_pipeline
 
 import spare
 
@@ -60,6 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-samples", type=int, help="kmedoids: the most samples in a matrix; by default 10000")
     add("--cache-size", type=int, help="kmeans, bsas: samples kept to find a medoid; by default 50")
     add_measure_arguments(parser, "one that suits the samples")
+    add("--normalize-text", action="store_true", help="ignore case, accents, marks and word order")
     add("--seed", type=int, default=0, help="the same seed gives the same result")
     add("--out", metavar="CSV", help="write each sample, or a table's own rows, with its cluster")
     add("--save", metavar="MODEL", help="write the clustering to this file")
@@ -77,6 +79,10 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
             f"{arguments.path}: the text of sample {names[X.index('')] or X.index('')} is missing "
             f"({X.count('')} in all); remove those rows, or use spare link, which passes over them"
         )
+    if arguments.normalize_text:
+        if not isinstance(X, list):
+            raise ValueError("--normalize-text needs one column of text; spare link takes several")
+        X = spare.NormalizeText(sort_words=True).transform(X)
     measure = chosen_measure(arguments, X)
     method, options = _method(arguments, measure)
     result: dict[str, Any] = {
@@ -96,7 +102,8 @@ def run(arguments: argparse.Namespace) -> dict[str, Any]:
     if arguments.out:
         write_csv(arguments.out, _rows(arguments, names, labels.tolist()))
     if arguments.save:
-        save_model(arguments, model)
+        steps = [spare.NormalizeText(sort_words=True), model]
+        save_model(arguments, make_pipeline(*steps) if arguments.normalize_text else model)
     if arguments.plot:
         write_picture(_picture(model, labels, y, names), arguments.plot)
     result["groups"] = _groups(model, labels, names)
