@@ -98,6 +98,7 @@ def test_agglomerative_agrees_with_scikit_learn(linkage, cut):
 def test_agglomerative_cuts_through_ties_and_averages_directions():
     assert [Agglomerative(k).fit(list("abcde")).k_ for k in range(1, 6)] == [1, 2, 3, 4, 5]
     assert Agglomerative(1, "precomputed").fit([[0, 1], [3, 0]]).linkage_[0, 2] == 2
+    assert Agglomerative(1, lambda a, b: 3 * max(a - b, 0)).fit([0, 2]).linkage_[0, 2] == 3
 
 
 @pytest.mark.parametrize("radius", [0.9, 1.3, 2])

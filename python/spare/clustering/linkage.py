@@ -1,5 +1,6 @@
 """Clusterings that link samples to each other, and have no model of a cluster."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -7,19 +8,22 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 lazy from scipy.cluster import hierarchy
 lazy from scipy.sparse import csr_array, eye_array
+lazy from scipy.spatial.distance import squareform
 lazy from sklearn.cluster import DBSCAN
 
+from .. import _core
 from .._parameters import is_auto, option, real, whole
 from .._saved import Saved, saved
 from ..data.estimators import checked_samples
 from ..data.samples import Floats, Integers
-from ..execution.jobs import require_memory
+from ..execution.jobs import ProgressBar, require_memory, thread_count
 from ..measures.base import as_dissimilarity
 from ..measures.defaults import default_dissimilarity
 from ..measures.index import Index
 from .checks import given_matrix, is_precomputed, warn_if_fewer, weights_of
 from .silhouette import ChoosesK
 
+STRIP_ROWS = 64
 LINKAGES = {name: name for name in ("average", "complete", "single", "ward", "weighted")}
 
 
@@ -66,7 +70,7 @@ class Linker(ClusterMixin, Saved, BaseEstimator):
 class Agglomerative(Linker, ChoosesK):
     """Hierarchical clustering: the two nearest clusters merge, again and again.
 
-    It holds the whole matrix. An asymmetric measure is averaged over its two directions.
+    It holds the distances of all pairs. An asymmetric measure is averaged over its two directions.
 
     Parameters
     ----------
@@ -126,14 +130,16 @@ class Agglomerative(Linker, ChoosesK):
         source = self._read(X)
         count = len(source)
         k = self._given_k("auto" if self.k is None else self.k, count)
-        # The matrix, its condensed half, and SciPy's copy of that.
-        require_memory(count, count, "Kmedoids and Dbscan need no whole matrix.", itemsize=16)
-        matrix = source.matrix() if isinstance(source, Index) else source
-        tree = hierarchy.linkage(_condensed(matrix), method) if count > 1 else np.empty((0, 4))
+        # Half of the matrix, and beside it SciPy's copy of that or the silhouette's whole matrix.
+        itemsize = 12 if k is None and self.threshold is None else 8
+        require_memory(count, count, "Kmedoids and Dbscan need no whole matrix.", itemsize)
+        distances = _condensed(source)
+        tree = hierarchy.linkage(distances, method) if count > 1 else np.empty((0, 4))
         distinct = count - int(np.count_nonzero(tree[:, 2] <= 0))
         if self.threshold is not None:
             k = count - int(np.count_nonzero(tree[:, 2] <= self.threshold))
         elif k is None:
+            matrix = squareform(distances)
             k = self._best_k(matrix, None, lambda k: _cut(tree, k) if k <= distinct else None)
         self.linkage_, self.labels_ = tree, _cut(tree, min(k, distinct))
         self._index = source if isinstance(source, Index) else None
@@ -146,17 +152,39 @@ class Agglomerative(Linker, ChoosesK):
         return self._nearest(X, slice(None))[1]
 
 
-def _condensed(matrix: Floats) -> Floats:
-    """Return the upper triangle of the symmetric part of a matrix, row after row."""
-    count, start = len(matrix), 0
-    values = np.empty(count * (count - 1) // 2)
-    for top in range(0, count, 64):  # a strip of columns is read far faster than one
-        strip = (matrix[top : top + 64, top:] + matrix[top:, top : top + 64].T) / 2
-        if not np.isfinite(strip).all():
+def _strips(source: Index | Floats) -> Iterator[tuple[int, Floats]]:
+    """Yield a matrix's symmetric part in strips of rows, each from its first row's diagonal on."""
+    count = len(source)
+    tops = range(0, count, STRIP_ROWS)
+    if not isinstance(source, Index):
+        for top in tops:
+            rows = slice(top, top + STRIP_ROWS)
+            yield top, (source[rows, top:] + source[top:, rows].T) / 2
+        return
+    job = _core.Job(thread_count(source.measure._threads(source.n_jobs)), None)
+    native, _, prepared = source.bind(job)
+    with ProgressBar("Agglomerative") as report:
+        for top in tops:
+            later = np.arange(top, count)
+            some, others = prepared.take(later[:STRIP_ROWS]), prepared.take(later)
+            some.matrix(others, strip := np.empty((len(some), len(others))), job)
+            if not native.symmetric():
+                others.matrix(some, back := np.empty(strip.shape[::-1]), job)
+                strip = (strip + back.T) / 2
+            yield top, strip
+            report(1 - (1 - (top + len(some)) / count) ** 2)
+
+
+def _condensed(source: Index | Floats) -> Floats:
+    """Return the distances above the diagonal, row after row, as SciPy takes them."""
+    values, start = np.empty(len(source) * (len(source) - 1) // 2), 0
+    for top, strip in _strips(source):
+        if not _core.all_finite(strip):
             i, j = np.argwhere(~np.isfinite(strip))[0] + top
             raise ValueError(f"Samples {i} and {j} are infinitely far apart; Dbscan allows that")
         for i, row in enumerate(strip, 1):
-            values[start : (start := start + len(row) - i)] = row[i:]
+            end = start + len(row) - i
+            values[start:end], start = row[i:], end
     return values
 
 
