@@ -14,7 +14,7 @@ FasterPam MakePam(double k, double maxIter, double runs, double maxSamples, std:
   return pam;
 }
 
-py::tuple Exported(const MedoidPartition& found) {
+py::tuple MedoidTuple(const MedoidPartition& found) {
   std::vector<std::size_t> labels;
   labels.reserve(found.nearest.size());
   for (const Neighbour& nearest : found.nearest) labels.push_back(nearest.index);
@@ -22,23 +22,23 @@ py::tuple Exported(const MedoidPartition& found) {
                         found.cost, found.passes, found.converged);
 }
 
-py::tuple OnMatrix(const FasterPam& pam, const Array<double>& matrix, const Array<double>& weights,
-                   const Job& job) {
+py::tuple PamOnMatrix(const FasterPam& pam, const Array<double>& matrix,
+                      const Array<double>& weights, const Job& job) {
   const std::size_t size = RowCount(matrix, static_cast<std::size_t>(matrix.shape(0)));
-  return Exported(job.Run([&] { return pam.OnMatrix(matrix.data(), size, ToSpan(weights)); }));
+  return MedoidTuple(job.Run([&] { return pam.OnMatrix(matrix.data(), size, ToSpan(weights)); }));
 }
 
-py::tuple OnSamples(const FasterPam& pam, const Measure& measure, const Dataset& samples,
-                    const Array<double>& weights, const Job& job) {
-  return Exported(job.Run(
+py::tuple PamOnSamples(const FasterPam& pam, const Measure& measure, const Dataset& samples,
+                       const Array<double>& weights, const Job& job) {
+  return MedoidTuple(job.Run(
       [&] { return pam.OnSamples(measure.PrepareDiss(SamplesOf(samples)), ToSpan(weights)); }));
 }
 
 const Family kFamily([](py::module_& module) {
   py::class_<FasterPam>(module, "FasterPam")
       .def(py::init(&MakePam))
-      .def("on_matrix", &OnMatrix)
-      .def("on_samples", &OnSamples);
+      .def("on_matrix", &PamOnMatrix)
+      .def("on_samples", &PamOnSamples);
 });
 
 }  // namespace

@@ -103,7 +103,7 @@ class Kmedoids(Clusterer, ChoosesK):
         """Cluster the samples X; return self. A sample of weight 0 is never a medoid."""
         seed = seed_of(self.random_state)
         if is_precomputed(self.measure):
-            vars(self).pop("representatives_", None)
+            self.__dict__.pop("representatives_", None)
             matrix = given_matrix(self, X, fitting=True, check_values=False)
             k, found = self._on_given(matrix, sample_weight, seed)
         else:

@@ -182,9 +182,9 @@ def _condensed(source: Index | Floats) -> Floats:
         if not _core.all_finite(strip):
             i, j = np.argwhere(~np.isfinite(strip))[0] + top
             raise ValueError(f"Samples {i} and {j} are infinitely far apart; Dbscan allows that")
-        for i, row in enumerate(strip, 1):
-            end = start + len(row) - i
-            values[start:end], start = row[i:], end
+        for skipped, row in enumerate(strip, 1):
+            end = start + len(row) - skipped
+            values[start:end], start = row[skipped:], end
     return values
 
 
@@ -253,15 +253,20 @@ class Dbscan(Linker):
         radius = _knee(source, least) if is_auto(self.radius) else real("radius", self.radius)
         if not radius >= 0:
             raise ValueError(f"radius must be at least 0, not {radius}")
-        indexed = isinstance(source, Index)
-        pairs = source.within(None, radius) if indexed else csr_array(source <= radius)
+        pairs = (
+            source.within(None, radius)
+            if isinstance(source, Index)
+            else csr_array(source <= radius)
+        )
         # scikit-learn is told only who is a neighbour, since it refuses a radius of 0.
         pairs.data = np.ones(pairs.nnz)
         pairs = pairs.maximum(eye_array(len(source), format="csr"))
         found = DBSCAN(1, min_samples=least, metric="precomputed").fit(pairs, None, weights)
         self.labels_, self.radius_ = found.labels_.astype(np.int64), radius
         self.core_sample_indices_ = found.core_sample_indices_.astype(np.int64)
-        self._index = source.select(self.core_sample_indices_) if indexed else None
+        self._index = (
+            source.select(self.core_sample_indices_) if isinstance(source, Index) else None
+        )
         return self
 
     def predict(self, X: Any) -> Integers:

@@ -11,7 +11,7 @@ from .. import _core
 from .._parameters import real, whole
 from .._saved import Saved, saved
 from ..data.samples import Floats, Integers, count_of
-from ..learners.base import checked_targets
+from ..learners.targets import checked_targets
 from .algorithms import Kmeans
 from .base import Clusterer, ModelLearner
 from .workspace import Workspace

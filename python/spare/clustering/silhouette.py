@@ -59,7 +59,7 @@ class ChoosesK(Saved, BaseEstimator):
 
     def _given_k(self, k: Any, count: int, weights: Floats | None = None) -> int | None:
         """Return a checked k, or None if it is left to choose."""
-        vars(self).pop("silhouettes_", None)
+        self.__dict__.pop("silhouettes_", None)
         if is_auto(k):
             return None
         if isinstance(k, str):

@@ -137,7 +137,7 @@ def _clusterer(method: str, options: dict[str, Any], measure: Any, count: int, s
         return spare.Agglomerative(
             measure=measure, threshold=options.pop("radius", None), **options
         )
-    runs = {"k": "auto", "n_init": 3, "random_state": seed}
+    runs: dict[str, Any] = {"k": "auto", "n_init": 3, "random_state": seed}
     if method == "kmedoids":
         return spare.Kmedoids(measure=measure, **runs | options)
     medoid = spare.MinSod(measure, options.pop("cache_size", 50))
