@@ -9,10 +9,10 @@ from .clustering.algorithms import BsasPartitions as BsasPartitions
 from .clustering.algorithms import Kmeans as Kmeans
 from .clustering.algorithms import MTBsas as MTBsas
 from .clustering.barycenter import Barycenter as Barycenter
-from .clustering.median_graph import MedianGraph as MedianGraph
 from .clustering.kmedoids import Kmedoids as Kmedoids
 from .clustering.linkage import Agglomerative as Agglomerative
 from .clustering.linkage import Dbscan as Dbscan
+from .clustering.median_graph import MedianGraph as MedianGraph
 from .clustering.recognisers import Rlrpa as Rlrpa
 from .clustering.recognisers import Scbc as Scbc
 from .clustering.recognisers import Ucbc as Ucbc

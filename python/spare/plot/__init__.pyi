@@ -1,7 +1,7 @@
-from .explanations import explanation as explanation
 from .clusters import contingency as contingency
 from .clusters import dendrogram as dendrogram
 from .clusters import silhouettes as silhouettes
+from .explanations import explanation as explanation
 from .graphs import edit_path as edit_path
 from .graphs import graph as graph
 from .memberships import fuzzy_terms as fuzzy_terms
