@@ -80,9 +80,13 @@ class FeatureIndex {
             AddOverlap<How, W, 1>({holder.value}, {value}, {sums[holder.sample]}).raw;
       if (!place.dense) continue;
       const double* const row = dense_.data() + place.first;
-      for (std::size_t i = 0, width = width_; i < width; i += W)
-        AddOverlap<How, W>(Reals<W>::Load(row + i), Reals<W>::All(value), Reals<W>::Load(sums + i))
-            .Store(sums + i);
+      const auto own = Reals<W>::All(value);
+      for (std::size_t first = 0, width = width_; first < width; first += kMostLanes) {
+        SPARE_UNROLL
+        for (std::size_t lane = 0, i = first; lane < kMostLanes; lane += W, i += W)
+          AddOverlap<How, W>(Reals<W>::Load(row + i), own, Reals<W>::Load(sums + i))
+              .Store(sums + i);
+      }
     }
   }
 

@@ -38,8 +38,7 @@ class FeatureSet final : public PreparedSet {
         samples_(CountAll(source, false, !source.exactSums)),
         selves_(source.size),
         dot_(source.overlap == Overlap::kDot),
-        normalization_(source.normalization),
-        distance_(distance) {
+        form_{source.normalization, distance} {
     Dispatch([&](auto lanes) SPARE_KERNEL {
       for (std::size_t i = 0; i < samples_.size(); ++i) {
         Reals<1> sum{0};
@@ -81,6 +80,9 @@ class FeatureSet final : public PreparedSet {
       selves[j] = j < theirs.size() ? other.selves_[theirs[j]] : 1;
     Pacer pacer;
     for (std::size_t i = 0; i < own.size(); ++i) {
+      // A row that fills whole vectors is finished in its place.
+      const bool direct = theirStride == 1 && theirs.size() == index.Width();
+      double* const finished = direct ? out + i * ownStride : values;
       Dispatch([&](auto lanes) SPARE_KERNEL {
         using Pack = Reals<lanes.value>;
         if (dot_) {
@@ -89,34 +91,42 @@ class FeatureSet final : public PreparedSet {
           index.Overlaps<Overlap::kIntersection, lanes.value>(samples_[own[i]], values);
         }
         const auto self = Pack::All(selves_[own[i]]);
-        for (std::size_t j = 0; j < index.Width(); j += lanes.value)
-          Finish(Pack::Load(values + j), self, Pack::Load(selves + j)).Store(values + j);
+        // Copied, since compilers must take any store to change the members.
+        const Form form = form_;
+        const double* const both = values;
+        double* const to = finished;
+        for (std::size_t j = 0, width = index.Width(); j < width; j += lanes.value)
+          form.Finish(Pack::Load(both + j), self, Pack::Load(selves + j)).Store(to + j);
       });
-      if (theirStride == 1) {
-        std::copy_n(values, theirs.size(), out + i * ownStride);
-      } else {
+      if (theirStride != 1) {
         for (std::size_t j = 0; j < theirs.size(); ++j)
           out[i * ownStride + j * theirStride] = values[j];
+      } else if (!direct) {
+        std::copy_n(values, theirs.size(), out + i * ownStride);
       }
       pacer.Worked(samples_[own[i]].size() * index.Width());
     }
   }
 
-  /// From the overlap of two samples, and that of each with itself.
-  template <std::size_t W>
-  SPARE_INLINE Reals<W> Finish(const Reals<W>& both, const Reals<W>& a, const Reals<W>& b) const {
-    if (normalization_ == Normalization::kNone)
-      return distance_ ? Sqrt(Max(a + b - both * 2.0, Reals<W>::All(0))) : both * 1.0;
-    const auto divisor = normalization_ == Normalization::kCosine ? Sqrt(a * b) : a + b - both;
-    const auto similarity = Min(both / divisor, Reals<W>::All(1));
-    return distance_ ? Sqrt(Reals<W>::All(2) - similarity * 2.0) : similarity * 1.0;
-  }
+  struct Form {
+    Normalization normalization;
+    bool distance;
+
+    /// From the overlap of two samples, and that of each with itself.
+    template <std::size_t W>
+    SPARE_INLINE Reals<W> Finish(const Reals<W>& both, const Reals<W>& a, const Reals<W>& b) const {
+      if (normalization == Normalization::kNone)
+        return distance ? Sqrt(Max(a + b - both * 2.0, Reals<W>::All(0))) : both * 1.0;
+      const auto divisor = normalization == Normalization::kCosine ? Sqrt(a * b) : a + b - both;
+      const auto similarity = Min(both / divisor, Reals<W>::All(1));
+      return distance ? Sqrt(Reals<W>::All(2) - similarity * 2.0) : similarity * 1.0;
+    }
+  };
 
   std::vector<FeatureVector> samples_;
   std::vector<double> selves_;  ///< Each sample's overlap with itself.
   bool dot_;
-  Normalization normalization_;
-  bool distance_;
+  Form form_;
 };
 
 }  // namespace spare::detail
