@@ -97,11 +97,13 @@ _OTHERS = {
     "EditPath": "spare.data.edit_path:EditPath",
     "EditScript": "spare.measures.strings:EditScript",
     "ExactIndex": "spare.measures.exact_index:ExactIndex",
+    "Explanation": "spare.learners.explanations:Explanation",
     "Schema": "spare.data.schema:Schema",
     "Links": "spare.clustering.records.linking:Links",
     "LocalAlignment": "spare.measures.local_alignment:LocalAlignment",
     "Leaderboard": "spare.search.auto:Leaderboard",
     "Records": "spare.data.labels:Labels",
+    "Substructure": "spare.measures.graph_kernel:Substructure",
     "Warping": "spare.measures.on_sequences:Warping",
 }
 

@@ -22,7 +22,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from write_saved_models import EXEMPT, FORMAT_1, example, outputs, public_classes
+from write_saved_models import EXEMPT, FORMAT_1, FORMAT_2, example, outputs, public_classes
 
 import spare
 from spare._saved import Saved
@@ -69,6 +69,11 @@ def test_each_class_survives_saving_and_pickling(name, path):
     assert b'"extra":' not in path.read_bytes(), "an attribute is missing from _state or _caches"
     texts = {str(argument) for _, argument, _ in pickletools.genops(pickle.dumps(model))}
     assert {text for text in texts if text.startswith("spare.")} == {"spare._saved"}
+
+
+def test_each_class_has_a_stored_file():
+    missing = [name for name in KINDS if not (FORMAT_2 / f"{name}.spare").exists()]
+    assert not missing, "run python tests/python/write_saved_models.py"
 
 
 def test_each_id_names_one_class():

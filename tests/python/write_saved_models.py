@@ -69,8 +69,11 @@ BUILDERS = {
     "MultiGaussianAntecedent": lambda: spare.MultiGaussianAntecedent([BUILDERS["MultiGaussian"]()]),
     "PiecewiseLinear": lambda: spare.PiecewiseLinear([(-2, 0), (0, 1), (4, 0)]),
     "ProductKernel": lambda: spare.TensorProduct(spare.ProductKernel()),
+    "RandomConvolutions": lambda: spare.RandomConvolutions(n_features=100),
     "Real": lambda: spare.Real(1, 9, log=True),
     "Sugeno": lambda: spare.Sugeno({"x": terms(), "y": terms()}, {"z": {"a": 1, "b": 2}}, RULES),
+    "TreesApprox": lambda: spare.TreesApprox(n_estimators=3),
+    "TreesClass": lambda: spare.TreesClass(n_estimators=3),
     **{name: lambda name=name: spare.Kmeans(3, init=getattr(spare, name)()) for name in SEEDINGS},
 }
 RULES = ["if x is a then z is a", "if y is not b then z is b"]

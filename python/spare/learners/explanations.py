@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from .._saved import Saved
 from ..data.graph import Graph, GraphSet
 from ..data.samples import Floats
 from ..measures.graph_kernel import GraphFeatureKernel
@@ -15,7 +16,7 @@ from .svm import Svm, SvmClass
 
 
 @dataclass(frozen=True, eq=False)
-class Explanation:
+class Explanation(Saved):
     """A decision value, which is `baseline + contributions.sum()`.
 
     Attributes

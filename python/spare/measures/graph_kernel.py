@@ -8,6 +8,7 @@ import numpy as np
 from .. import _core
 from .._parameters import flag, is_auto
 from .._ranges import Choice, Space
+from .._saved import Saved
 from ..data.columns import Numbers
 from ..data.graph import Graph, GraphSet, as_graphs, from_networkx
 from ..data.labels import Labels
@@ -161,7 +162,7 @@ def _checked_unit(name: str, given: Any, dimension: int) -> Floats:
 
 
 @dataclass(frozen=True)
-class Substructure:
+class Substructure(Saved):
     """The first place at which the feature of a column occurs.
 
     Attributes
