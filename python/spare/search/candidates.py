@@ -27,7 +27,9 @@ LEAST_STEPS, LEAST_ROUGH_STEPS = 8, 24
 
 
 def _usual(kind: str) -> list[Any]:
-    return [cls._usual() for cls in ranked(kind)]
+    """Refining a match is ten times the work, and tuning would switch it on and off unseen."""
+    measures = [cls._usual() for cls in ranked(kind)]
+    return [m.set_params(refine=False) if "refine" in m.get_params() else m for m in measures]
 
 
 def _dissimilarities(kind: str) -> list[Dissimilarity]:

@@ -60,8 +60,9 @@ class Sizes:
         """Measure checked samples."""
         ones = np.ones(len(samples))
         if isinstance(samples, GraphSet):
-            vertex, edge = map(_width, (samples._arrays.vertex_labels, samples._arrays.edge_labels))
-            return cls(ones * samples.orders, ones * samples.sizes, vertex + edge, vertex > 0)
+            vertices, edges = samples._arrays.vertex_labels, samples._arrays.edge_labels
+            width = _width(vertices) + _width(edges)
+            return cls(ones * samples.orders, ones * samples.sizes, width, _width(vertices) > 0)
         if isinstance(samples, SequenceSet):
             return cls(ones * samples.lengths, ones, samples.channels)
         if isinstance(samples, Labels):
@@ -109,6 +110,12 @@ def _pair_features(s: Sizes) -> tuple[Any, Any]:
     return 3000 + 200 * (s.n + s.m) + counting * s.n**2, (20 + product * s.n) ** 0.5
 
 
+def _assignment(s: Sizes) -> tuple[Any, Any]:
+    """An assignment of vertices."""
+    cell = 4 + 0.3 * s.width + 0.05 * s.n
+    return 3000 + (200 + 20 * s.width) * (s.n + s.m), 14 + s.n * cell**0.5
+
+
 _BY_KIND: dict[str, Rule] = {
     "vectors": lambda s: (20 + 5 * s.n, (5 + 0.1 * s.n) ** 0.5),
     "labels": lambda s: (200 * s.n, (5 + 4 * s.n) ** 0.5),
@@ -116,7 +123,7 @@ _BY_KIND: dict[str, Rule] = {
     "sequences": _table_of_cells(0.8),
     "graphs": lambda s: (
         3000 + (200 + 20 * s.width) * (s.n + s.m),
-        8 + s.n * (6 + 0.5 * s.width + 0.4 * s.n) ** 0.5 + 0.5 * s.m,
+        8 + s.n * (6 + 0.5 * s.width + 0.9 * s.n) ** 0.5 + 0.5 * s.m,
     ),
 }
 """For a measure that is not named below: a table of cells, or an assignment of vertices."""
@@ -131,6 +138,7 @@ _BY_NAME: dict[str, Rule] = {
     **dict.fromkeys(["osa", "indel", "damerau-levenshtein", "jaro-winkler"], _bit_parallel(2)),
     "hamming": lambda s: (300 + 10 * s.n, (5 + 0.2 * s.n) ** 0.5),
     "spectrum": lambda s: (500 + 60 * s.n, (10 + s.n) ** 0.5),
+    "bipartite": _assignment,
     "coverage": lambda s: (
         3000 + (100 + 20 * s.width) * (s.n + s.m) + (s.n + s.m) ** 2,
         5 + (s.n + s.m) * (0.2 + 0.04 * s.width) ** 0.5,
@@ -171,8 +179,13 @@ def matrix_seconds(measure: Measure, columns: Sizes, rows: Sizes | None = None) 
         prepare, factors = rule(columns)
         others = factors.sum() / 2 if rows is None else rule(rows)[1].sum()
         total += prepare.sum() + (0 if rows is None else rule(rows)[0].sum())
-        total += factors.sum() * others * _band(part, columns)
+        total += factors.sum() * others * _band(part, columns) * _refinement(part)
     return 0.001 + total * NANOSECOND
+
+
+def _refinement(measure: Measure) -> float:
+    """Return how many times the work a measure does that may go on to improve its match."""
+    return 10 if getattr(measure, "refine", False) else 1
 
 
 def _band(measure: Measure, sizes: Sizes) -> float:

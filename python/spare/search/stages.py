@@ -74,6 +74,11 @@ class Contender:
         self.evolution = Evolution(self._knn, space, 16, problem.seed)
         self.scorer = SettingScorer(tasks, self.candidate, count)
 
+    @property
+    def scored(self) -> bool:
+        """Whether any setting has a score."""
+        return any(record["score"] > -math.inf for record in self.evolution.history())
+
     def tuned(self) -> Candidate:
         """Return the candidate with the best parameters so far."""
         knn = with_params(self._knn, self.evolution.best()["params"])
@@ -195,14 +200,18 @@ class Stages:
         """Tune each measure a little, the promising ones more, and try the learners on those."""
         problem, total = self._problem, self.allowance.left
         try:
-            ranked = self._promising(self._first_round(candidates, 0.25 * total), 0.05 * total)
-            for i, contender in enumerate(ranked):
-                share = (self.allowance.left - 0.35 * total) / (len(ranked) - i)
-                self._advance(contender, share, SECOND_ROUND)
-            ranked = self._promising(ranked, 0.03 * total)
+            # A limit of its own, so that tuning that overruns leaves time to use what it found.
+            with time_limit(0.8 * total + 0.5):
+                ranked = self._promising(self._first_round(candidates, 0.25 * total), 0.05 * total)
+                for i, contender in enumerate(ranked):
+                    share = (self.allowance.left - 0.35 * total) / (len(ranked) - i)
+                    self._advance(contender, share, SECOND_ROUND)
+                ranked = self._promising(ranked, 0.03 * total)
         except OutOfTime:
-            self.skipped[KNN, "the tuned measures"] = CLOCK
-            return []
+            self.skipped[KNN, "the rest of the tuning"] = CLOCK
+            scored = [contender for contender in self._contenders if contender.scored]
+            ranked = sorted(scored, key=lambda contender: -contender.evolution.best()["score"])[:1]
+            self.allowance.spent = self.allowance.seconds - 0.1 * total
         if not ranked:
             return []
         untuned = {str(c.candidate) for c in ranked if not c.evolution.genes}
@@ -213,11 +222,14 @@ class Stages:
         # Rather a few machines on many samples, than all of them on a few.
         left, cost = self.allowance.left, functools.partial(family.seconds, problem)
         machines = functools.partial(svm_seconds, problem)
-        count = self._most(lambda n: 1.5 * cost(n) + 10 * machines(n), left, family.most)
-        if count := count or self._most(cost, left, family.most):
-            return self._validated(family, count, left)
-        self.skipped[family.names(None)] = NO_TIME
-        return []
+        count = self._most(lambda n: 1.2 * cost(n) + 6 * machines(n), left, family.most)
+        count = count or self._most(cost, left, family.most)
+        if count and (entries := self._validated(family, count, left)):
+            return entries
+        # The tuning may have found far better than the default, and one more setting is little.
+        last = OnMeasures(family.candidates[:1], [KNN])
+        with time_limit(math.inf):
+            return self._validated(last, ranked[0].count, last.seconds(problem, ranked[0].count))
 
     def _first_round(self, candidates: list[Candidate], seconds: float) -> list[Contender]:
         """Earlier candidates get more time, and what one leaves goes to the next."""
@@ -242,7 +254,7 @@ class Stages:
                 continue
             self._contenders.append(contender)
             self._advance(contender, share, FIRST_ROUND)
-            if any(record["score"] > -math.inf for record in contender.evolution.history()):
+            if contender.scored:
                 started.append(contender)
             else:
                 self.skipped[KNN, str(candidate)] = contender.scorer.error
