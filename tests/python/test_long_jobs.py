@@ -306,28 +306,27 @@ def test_a_search_survives_a_killed_worker(client, tmp_path):
 THREADS = {"processes": False, "protocol": "tcp://"}
 
 
-def test_workers_that_join_late_are_all_used(monkeypatch):
-    def busy(a, b):
-        time.sleep(0.0002)
-        return int(distributed.get_worker().name)
+def test_workers_that_join_late_are_all_used(monkeypatch, tmp_path):
+    def meet(row, column):
+        """From row 20 on, wait until five workers are here at once."""
+        if row >= 20:
+            (tmp_path / str(distributed.get_worker().name)).touch()
+            while len(os.listdir(tmp_path)) < 5:
+                assert time.time() < deadline
+                time.sleep(0.01)
+        return 0
 
-    monkeypatch.setattr(stripes, "STRIPE_SECONDS", 0.05)
-    monkeypatch.setattr(cluster_module, "RECOUNT_SECONDS", 0.05)
-    in_flight, submit = [], Cluster.submit
+    def grow():
+        cluster.scale(5)
+        client.wait_for_workers(5)
 
-    def counted(self, *arguments):
-        if len(in_flight) == 4:
-            cluster.scale(5)
-            client.wait_for_workers(5)
-            time.sleep(0.06)
-        in_flight.append(sum(not future.done() for future in self._pending))
-        return submit(self, *arguments)
-
-    monkeypatch.setattr(Cluster, "submit", counted)
+    monkeypatch.setattr(stripes, "MOST_STRIPE_VALUES", 1)
+    monkeypatch.setattr(cluster_module, "RECOUNT_SECONDS", 0)
+    after_some_tasks(monkeypatch, grow)
     with local_cluster(1, **THREADS) as cluster, cluster.get_client() as client:
-        workers = spare.Function(busy).pairwise(range(100), range(100), client=client)
-    assert set(workers[50:].flat) == set(range(5))
-    assert max(in_flight) >= 5
+        deadline = time.time() + 30
+        spare.Function(meet).pairwise(range(40), [0], client=client)
+    assert len(os.listdir(tmp_path)) == 5
 
 
 def after_some_tasks(monkeypatch, act):
