@@ -23,7 +23,7 @@ class SeriesTransformer(TransformerMixin, Saved, BaseEstimator, auto_wrap_output
         super().__init_subclass__(**{"auto_wrap_output_keys": None} | options)
 
     def _learn(self, series: SequenceSet) -> None:
-        _core.check_series(series._elements, series._offsets)
+        """Learn from series that may yet be refused for an infinite value."""
 
     def _apply(self, elements: Any, offsets: Any) -> tuple[Any, Any]:
         """Return the new elements and offsets."""
@@ -31,7 +31,9 @@ class SeriesTransformer(TransformerMixin, Saved, BaseEstimator, auto_wrap_output
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Check the series X, and learn what is needed from them; return self."""
-        self._learn(checked_series(self, X, fitting=True))
+        series = checked_series(self, X, fitting=True)
+        _core.check_series(series._elements, series._offsets)
+        self._learn(series)
         return self
 
     def transform(self, X: Any) -> SequenceSet:
@@ -77,8 +79,10 @@ class StandardizeChannels(SeriesTransformer):
     _state = saved("mean_", "scale_")
 
     def _learn(self, series: SequenceSet) -> None:
-        super()._learn(series)
-        self.mean_, self.scale_ = _core.channel_moments(series._elements)
+        mean, scale = _core.channel_moments(series._elements)
+        if not np.isfinite(mean).all():
+            _core.check_series(series._elements, series._offsets)
+        self.mean_, self.scale_ = mean, scale
 
     def _apply(self, elements: Any, offsets: Any) -> tuple[Any, Any]:
         check_is_fitted(self, "mean_")
