@@ -58,8 +58,8 @@ inline Moments MomentsOf(SeriesView series, std::size_t channel) {
 }
 
 inline void Rescale(SeriesView series, std::size_t channel, Moments moments, double* out) {
-  for (std::size_t at = channel; at < series.length * series.channels; at += series.channels)
-    out[at] = (series.values[at] - moments.mean) / moments.scale;
+  for (std::size_t step = 0; step < series.length; ++step)
+    out[step * series.channels + channel] = (series[step][channel] - moments.mean) / moments.scale;
 }
 
 /// `Derived` has `Write(series, sample, out)`, which writes `Length(series.length)` steps and names

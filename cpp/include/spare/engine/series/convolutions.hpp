@@ -255,9 +255,9 @@ inline void Convolve(const ConvolutionKernels& kernels, const PackedSeries& seri
         Dispatch([&](auto lanes) SPARE_KERNEL {
           using F = PackOf<float, lanes.value>;
           for (std::size_t k = 0; k < kGroup; k += F::kLanes)
-            LaneConvolution<F>::template Run<all.value>(signal, &weights[g * kTaps * kGroup + k],
-                                                        &biases[g * kernels.Biases() * kGroup + k],
-                                                        &features[k]);
+            LaneConvolution<F>::template Run<decltype(all)::value>(
+                signal, &weights[g * kTaps * kGroup + k],
+                &biases[g * kernels.Biases() * kGroup + k], &features[k]);
         });
       };
       kernels.allPoolings ? run(std::true_type{}) : run(std::false_type{});

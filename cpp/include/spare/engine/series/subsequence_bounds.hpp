@@ -67,8 +67,8 @@ class SubsequenceBounds {
     const auto run = [&](auto squares) {
       Dispatch([&](auto lanes) SPARE_KERNEL {
         for (std::size_t at = 0; at < count; at += lanes)
-          for (auto bits = Within<lanes.value, squares.value>(windows, at, limit); bits != 0;
-               bits &= bits - 1)
+          for (auto bits = Within<lanes.value, decltype(squares)::value>(windows, at, limit);
+               bits != 0; bits &= bits - 1)
             if (at + LowestBit(bits) < count) kept.push_back(first + at + LowestBit(bits));
       });
     };
