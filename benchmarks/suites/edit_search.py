@@ -73,7 +73,10 @@ def search(bench):
     index = PGED().index(screen, n_jobs=1)
     for radius, matches in MATCHES.items():
         work = f"PGED, 100 queries in 42,689 molecules, radius {radius}"
-        assert bench.against(work, partial(index.within, queries, radius), peer).nnz == matches
+        assert (
+            bench.against(work, partial(index.within, queries, radius), peer, 0.25, 1).nnz
+            == matches
+        )
 
 
 def run(bench):

@@ -69,9 +69,9 @@ def every_map(g, h):
                 yield dict(zip(sources, targets, strict=True))
 
 
-def greedy_map(g, h):
+def greedy_map(g, h, order=None):
     free, mapping = list(h), {}
-    for u in list(g)[: len(h)]:
+    for u in list(order or g)[: len(h)]:
         mapping[u] = min(free, key=lambda v, u=u: atom(g.nodes[u], h.nodes[v]))
         free.remove(mapping[u])
     return mapping
@@ -167,9 +167,11 @@ def test_the_lower_bound_is_that_of_branch(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_greedy_and_blended_distances_follow_their_definitions(seed):
-    g, h, weights = random_pair(seed, most=12)
+    g, h, weights = random_pair(seed, most=12 if seed % 4 else 40)
     assert BMF(**LABELS, **weights, canonical=False).match(g, h).mapping == greedy_map(g, h)
     assert sBMF(**LABELS, n_shuffles=1, canonical=False).match(g, h).mapping == greedy_map(g, h)
+    order = sorted(g, key=lambda u: min((atom(g.nodes[u], h.nodes[v]) for v in h), default=0))
+    assert BMF(**LABELS).match(g, h).mapping == greedy_map(g, h, order)
     labels = [atom(g.nodes[u], h.nodes[v]) for u in g for v in h]
     assigned = dict(zip(*linear_sum_assignment(np.reshape(labels, (len(g), len(h)))), strict=True))
     alpha, beta, gamma = np.random.default_rng(seed).random(3)

@@ -1,8 +1,7 @@
 """Edit distances between graphs."""
 
+import functools
 from typing import Any, Literal, Self
-
-import numpy as np
 
 from .. import _core
 from .._parameters import flag, is_auto, real, whole
@@ -14,9 +13,9 @@ from ..execution.jobs import Running, require_memory
 from .attributes import Attributes
 from .base import Dissimilarity, Role, as_dissimilarity
 from .catalogue import declare
-from .edit_labels import Cost, chemical_names, depends_on_label, distinct_values, factors_of
+from .edit_labels import Cost, EditSide, chemical_names, depends_on_label
 from .exact_index import ExactIndex
-from .on_graphs import OnGraphs
+from .on_graphs import OnGraphs, encode_graphs
 from .values import Constant
 
 SIDES = ("vertex", "edge")
@@ -25,7 +24,13 @@ SIDES = ("vertex", "edge")
 class EditDistance(OnGraphs, Dissimilarity):
     """A distance that finds a map between the vertices of two graphs, and prices its edits."""
 
+    _caches = ("_sides", "_settings")
     canonical: bool
+
+    def _changed(self) -> None:
+        super()._changed()
+        for name in EditDistance._caches:
+            vars(self).pop(name, None)
 
     def _rule(self) -> Any:
         """Return the core's distance, as yet without measures on labels."""
@@ -69,22 +74,30 @@ class EditDistance(OnGraphs, Dissimilarity):
         """Return the range for the weight of a label's only attribute."""
         return Real(weight, weight, zero=True)
 
+    @functools.cached_property
+    def _sides(self) -> list[EditSide]:
+        """On a resolved measure. This and the next would otherwise be most of one pair's time."""
+        return [EditSide(side, self._applied(side), *self._indels(side)) for side in SIDES]
+
+    @functools.cached_property
+    def _settings(self) -> tuple[Any, bool, bool, bool]:
+        varying = [side for side in self._sides if side.by_label]
+        equal = all(side.insertion == side.deletion for side in varying)
+        return self._rule(), flag("canonical", self.canonical), bool(varying), equal
+
     def _encode(self, samples: GraphSet, vocabulary: Vocabulary) -> _core.Dataset:
-        sides = []
-        for side, labels in self._labels(samples).items():
-            applied, costs, factors = self._applied(side), self._indels(side), None
-            if any(map(depends_on_label, costs)):
-                named = zip((f"{side}_ins", f"{side}_del"), costs, strict=True)
-                factors = np.column_stack([factors_of(*pair, applied, labels) for pair in named])
-            sides.append((len(labels), distinct_values(applied, labels), factors))
-        return _core.editable_graphs(super()._encode(samples, vocabulary), *sides)
+        (vertex, edge), packed = self._sides, samples._arrays
+        vertices = vertex.applied.encode(packed.vertex_labels, vocabulary)
+        graphs = encode_graphs(
+            samples, vertices, edge.applied.encode(packed.edge_labels, vocabulary)
+        )
+        traits = vertex.traits(packed.vertex_labels), edge.traits(packed.edge_labels)
+        return _core.editable_graphs(graphs, *traits)
 
     def _typed(self, vocabulary: Vocabulary) -> Any:
-        vertex, edge = (self._label_measure(side)._native("diss", vocabulary) for side in SIDES)
-        varying = [pair for pair in map(self._indels, SIDES) if any(map(depends_on_label, pair))]
-        equal = all(insertion == deletion for insertion, deletion in varying)
-        canonical = flag("canonical", self.canonical)
-        return self._rule().on_labels(vertex, edge, canonical, bool(varying), equal)
+        vertex, edge = (side.applied.measure._native("diss", vocabulary) for side in self._sides)
+        rule, *settings = self._settings
+        return rule.on_labels(vertex, edge, *settings)
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
         return self._typed(vocabulary).erased()
@@ -276,7 +289,7 @@ class PGED(PathCost):
     vertex, edge, vertex_sub, vertex_ins, vertex_del, edge_sub, edge_ins, edge_del, normalize
         As in `BipartiteGED`.
     work_limit : float
-        The most steps for one pair; the default takes about half a minute, and `math.inf` sets no
+        The most steps for one pair; the default takes up to a minute, and `math.inf` sets no
         limit. Past it `match` and `bounds` return what is known. Other calls raise a
         `WorkLimitError`, which names the pair and holds the results for all the others.
     canonical : bool
@@ -317,8 +330,9 @@ class PGED(PathCost):
 class BMF(PathCost):
     """Best matching first: each vertex in turn takes the free vertex with the nearest label.
 
-    The earliest in canonical order wins a tie. The result is not symmetric. The parameters are
-    those of `BipartiteGED`, but for `refine` and `effort`.
+    The vertices with the nearest counterparts go first, and ties go by the canonical order; with
+    `canonical=False` all go by their numbers. The result is not symmetric. The parameters are those
+    of `BipartiteGED`, but for `refine` and `effort`.
     """
 
     def _rule(self) -> Any:

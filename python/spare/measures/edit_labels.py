@@ -41,7 +41,7 @@ def chemical_names(graphs: GraphSet, side: str) -> list[str]:
     return [name for name in names if labels.columns[name].present.any()]
 
 
-def compared_names(applied: LabelMeasure, plain_reals: bool = True) -> list[str]:
+def _compared_names(applied: LabelMeasure, plain_reals: bool = True) -> list[str]:
     """Return the attributes that a measure looks at; optionally not those that are coordinates."""
 
     def counts(measure: Any) -> bool:
@@ -53,13 +53,27 @@ def compared_names(applied: LabelMeasure, plain_reals: bool = True) -> list[str]
     return [str(name) for key in keys for name in (key if isinstance(key, tuple) else (key,))]
 
 
-def distinct_values(applied: LabelMeasure, labels: Labels) -> list[tuple[list[Any], Integers]]:
-    """Return what the core hashes for a canonical order: per attribute, values and their codes.
+class EditSide:
+    """How an edit distance treats the vertices, or the edges."""
 
-    The core has the coordinates of a Euclidean distance already.
-    """
-    columns = (labels.column(name).categories for name in compared_names(applied, False))
-    return [(list(map(_hashed_form, column.values)), column.codes) for column in columns]
+    def __init__(self, side: str, applied: LabelMeasure, insertion: Cost, deletion: Cost) -> None:
+        self.side, self.applied = side, applied
+        self.insertion, self.deletion = insertion, deletion
+        self.by_label = depends_on_label(insertion) or depends_on_label(deletion)
+        self._hashed = _compared_names(applied, plain_reals=False)
+
+    def traits(self, labels: Labels) -> tuple[int, list[tuple[list[Any], Integers]], Floats | None]:
+        """Return the count, what the core hashes for a canonical order, and the costs by label.
+
+        The core has the coordinates of a Euclidean distance already, so they are not hashed.
+        """
+        columns = [labels.column(name).categories for name in self._hashed]
+        values = [(list(map(_hashed_form, column.values)), column.codes) for column in columns]
+        if not self.by_label:
+            return len(labels), values, None
+        costs = ("ins", self.insertion), ("del", self.deletion)
+        factors = [_factors(f"{self.side}_{e}", cost, self.applied, labels) for e, cost in costs]
+        return len(labels), values, np.column_stack(factors)
 
 
 def _hashed_form(value: Any) -> Any:
@@ -85,13 +99,13 @@ def depends_on_label(cost: Any) -> bool:
     return not isinstance(cost, float | int) and (isinstance(cost, Mapping) or callable(cost))
 
 
-def factors_of(name: str, cost: Cost, applied: LabelMeasure, labels: Labels) -> Floats:
+def _factors(name: str, cost: Cost, applied: LabelMeasure, labels: Labels) -> Floats:
     """Return each label's cost where that depends on the label, and otherwise 1 for each."""
     if callable(cost):
         return np.array([real(f"What {name} returns", cost(label)) for label in labels])
     if not isinstance(cost, Mapping) or not len(labels):
         return np.ones(len(labels))
-    names = compared_names(applied) or applied.names
+    names = _compared_names(applied) or applied.names
     if len(names) != 1 and "symbol" not in names:
         raise ValueError(
             f"{name} lists costs by one attribute, but the labels have {names}: "

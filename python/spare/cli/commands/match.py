@@ -1,7 +1,7 @@
 """Show the edits that turn one graph into another.
 
 Prints their cost, a lower bound on the cost of any other way, and each edit. Unless --measure says
-otherwise, it searches for the cheapest edits for about half a minute at most.
+otherwise, it searches for the cheapest edits for a minute at most.
 """
 
 import argparse

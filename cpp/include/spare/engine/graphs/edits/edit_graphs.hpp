@@ -173,6 +173,7 @@ class EditGraphs {
       LabelColours vertexColours(input.vertices, how.vertex.substitution > 0);
       LabelColours edgeColours(input.edges, how.edge.substitution > 0);
       CanonicalOrder canonical;
+      AdjacencyLists asGiven;
       std::vector<Index> places;
       std::vector<Edge> renumbered;
       for (; g < end; ++g) {
@@ -182,16 +183,14 @@ class EditGraphs {
         std::iota(given, given + shape.order, 0);
         if (how.canonical || how.findTies) {
           const Colour* colours = vertexColours.Of(shape.firstVertex, shape.order);
-          std::sort(given, given + shape.order,
-                    [&](Index i, Index j) { return colours[i] < colours[j]; });
-          bool tied = false;
-          for (Index i = 1; i < shape.order; ++i)
-            tied |= colours[given[i - 1]] == colours[given[i]];
+          // Refinement sorts the vertices too, and a tie is mostly found at once.
+          bool tied = std::adjacent_find(colours, colours + shape.order) != colours + shape.order;
+          if (!tied) tied = SortAndFindTie(colours, {given, shape.order});
           graphs_[g].tied = tied && how.findTies;
           if (!how.canonical) {
             std::iota(given, given + shape.order, 0);
           } else if (tied) {
-            const auto& order = canonical.Of(lists_[g].Assign(shape.order, shape.directed, edges),
+            const auto& order = canonical.Of(asGiven.Assign(shape.order, shape.directed, edges),
                                              colours, edgeColours.Of(shape.firstEdge, shape.size));
             std::copy(order.begin(), order.end(), given);
           }
@@ -208,6 +207,13 @@ class EditGraphs {
       }
     });
     return sources;
+  }
+
+  static bool SortAndFindTie(const Colour* colours, Span<Index> vertices) {
+    std::sort(vertices.begin(), vertices.end(),
+              [&](Index i, Index j) { return colours[i] < colours[j]; });
+    const auto equal = [&](Index i, Index j) { return colours[i] == colours[j]; };
+    return std::adjacent_find(vertices.begin(), vertices.end(), equal) != vertices.end();
   }
 
   static Indel CostsOf(const EditLabels& labels, std::size_t label, const Prices& weights) {

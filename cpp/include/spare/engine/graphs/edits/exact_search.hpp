@@ -100,13 +100,14 @@ class ExactSearch {
     if (vertex == kFree || bound > best_->Target()) return;
     Level& level = levels_[depth_++];
     ListChildren(vertex, decided, bound, level.children);
-    level.solution = now_;
+    if (level.children.size() > 1) level.solution = now_;
     for (const Child& child : level.children) {
       if (child.bound > best_->Target()) break;
       if (best_->WorkDone() >= stopAt_) {
         unexplored_ = std::min(unexplored_, child.bound);
         break;
       }
+      if (&child != level.children.data()) now_ = level.solution;
       Decide(vertex, child.column, level);
       const double room = best_->Target() - child.cost;
       const double gain =
@@ -162,7 +163,8 @@ class ExactSearch {
       if (certain + 2 * half < rounding)
         children.push_back({without + certain + half - now_.prices[k], decided + certain, k});
     }
-    children.push_back({without - dearest, decided, width_});
+    if (without - dearest <= best_->Target())
+      children.push_back({without - dearest, decided, width_});
     std::sort(children.begin(), children.end(), [](const Child& x, const Child& y) {
       return std::tie(x.bound, x.column) < std::tie(y.bound, y.column);
     });
@@ -236,6 +238,7 @@ class ExactSearch {
     return saved;
   }
 
+  /// Restores all but the assignment.
   void Undo(Index vertex, Index image, const Level& level) {
     const double* saved = level.cells.data() + level.rows.size() * width_;
     for (const Index k : level.columns)
@@ -248,7 +251,6 @@ class ExactSearch {
     }
     stars_.Rows().Set(vertex, true);
     partial_[vertex] = width_;
-    now_ = level.solution;
   }
 
   /// Assigns the waiting rows. Returns the total, or infinity once it is known to exceed `room`.

@@ -21,6 +21,11 @@ class GraphMatcher {
     double lower, upper;
   };
 
+  /// The cost of the measure's path.
+  double Value(const EditGraph& g, const EditGraph& h) {
+    return BestWay(g, h, kInfinity).cost / rule_.Divisor(g, h);
+  }
+
   /// The measure's value twice, which may be infinity if it exceeds `cutoff`. The two differ only
   /// where an exact search has run into its work limit.
   Interval Distance(const EditGraph& g, const EditGraph& h, double cutoff) {
@@ -110,15 +115,18 @@ class GraphMatcher {
     if (rule_.byLabel && g.order == h.order) OfferIdentity(outcome);
     if (rule_.method == Method::kBipartite || pair_.Reaches(outcome.cost, outcome.bound))
       return outcome;
-    if (rule_.method == Method::kExact) return Prove(outcome, limit);
     if (rule_.method == Method::kRefinedIfTied && !g.tied && !h.tied) return outcome;
-    if (rule_.effort == 0 ||
-        (pair_.B().order <= kFewToGrow && PathSearch::WorkFor(rule_.effort, pair_) == 0)) {
+    return rule_.method == Method::kExact ? Prove(outcome, limit) : Refine(outcome);
+  }
+
+  Outcome Refine(Outcome outcome) {
+    const double work = PathSearch::WorkFor(rule_.effort, pair_);
+    if (rule_.effort == 0 || (work == 0 && pair_.B().order <= kFewToGrow)) {
       outcome.cost =
           refinement_.Improve(pair_, assigned_.Costs(), outcome.cost, outcome.bound, map_);
     } else {
-      search_.Run(pair_, assigned_, refinement_, kInfinity,
-                  PathSearch::WorkFor(rule_.effort, pair_), map_, outcome.cost, outcome.bound);
+      search_.Run(pair_, assigned_, refinement_, kInfinity, work, map_, outcome.cost,
+                  outcome.bound);
     }
     return outcome;
   }
@@ -155,6 +163,7 @@ class GraphMatcher {
     pair_.CompareVertices();
     order_.resize(pair_.A().order);
     std::iota(order_.begin(), order_.end(), 0);
+    if (rule_.canonical) OrderByNearest(pair_.VertexCosts(), nearest_, order_);
     Random random(rule_.seed);
     double best = kInfinity;
     for (std::size_t run = 0; run < rule_.runs && best > 0; ++run) {
@@ -179,6 +188,7 @@ class GraphMatcher {
   FreeColumns free_;
   VertexMap map_, otherMap_, trial_;
   std::vector<Index> order_;
+  std::vector<double> nearest_;
   Pacer pacer_;
 };
 

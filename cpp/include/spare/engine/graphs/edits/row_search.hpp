@@ -20,7 +20,10 @@ class RowSearch {
   /// @throws WorkLimitError if a needed exact distance is unfinished, unless the rule collects
   /// such.
   void Fill(const Block& block) {
+    if (block.Size() == 0) return;
     block_ = &block;
+    const bool plain = sets_.rule.method != Method::kExact && !sets_.rule.byLabel;
+    if (plain && block.keep == 0 && block.cutoffs == nullptr) return FillAll(block);
     const std::size_t keep = block.keep < block.columns.size() ? block.keep : 0;
     if (sets_.Filters() && (keep > 0 || block.cutoffs != nullptr)) {
       filter_ = &sets_.Filter();
@@ -52,6 +55,17 @@ class RowSearch {
   const EditGraph& H(std::size_t c) const { return sets_.to.Graphs()[block_->columns[c]]; }
   double Cutoff() const { return std::min(block_->Cutoff(row_), smallest_.Limit()); }
 
+  /// On small graphs the bookkeeping of a search would add a tenth to a whole matrix.
+  void FillAll(const Block& block) {
+    const EditGraph* const rows = sets_.from.Graphs().data();
+    const EditGraph* const columns = sets_.to.Graphs().data();
+    GraphMatcher& matcher = matchers_.For(rows[block.rows[0]], columns[block.columns[0]]);
+    double* value = block.values;
+    for (const std::size_t row : block.rows)
+      for (const std::size_t column : block.columns)
+        *value++ = matcher.Value(rows[row], columns[column]);
+  }
+
   double CountBound(std::size_t c) const {
     if (filter_ == nullptr) return 0;
     const Counts& other = counts_[block_->columns[c]];
@@ -63,7 +77,9 @@ class RowSearch {
   bool Visit(std::size_t c, double cutoff) {
     double& value = block_->Row(row_)[c] = kInfinity;
     if (CountBound(c) > cutoff) return false;
-    const auto [lower, upper] = matchers_.For(G(), H(c)).Distance(G(), H(c), cutoff);
+    const EditGraph& g = G();
+    const EditGraph& h = H(c);
+    const auto [lower, upper] = matchers_.For(g, h).Distance(g, h, cutoff);
     if (lower < upper)
       unfinished_.push_back({block_->rows[row_], block_->columns[c], lower, upper});
     smallest_.Offer(value = upper);

@@ -46,6 +46,41 @@ class FreeColumns {
   CostMatrix floors_;
 };
 
+/// Lists the vertices of A by the dissimilarity of their nearest label in B; ties keep their order.
+/// In an arbitrary order, a vertex without a counterpart would take that of a later one.
+inline void OrderByNearest(const CostMatrix& costs, std::vector<double>& nearest,
+                           std::vector<Index>& order) {
+  constexpr std::size_t kFewToCount = 24;
+  const std::size_t rows = costs.Rows();
+  double* least = Room(nearest, rows);
+  Dispatch([&](auto lanes) SPARE_KERNEL {
+    constexpr std::size_t W = decltype(lanes)::value;
+    const std::size_t columns = costs.Columns();
+    for (std::size_t r = 0; r < rows; ++r) {
+      const double* line = costs.Row(r);
+      auto packed = Reals<W>::All(kInfinity);
+      std::size_t c = 0;
+      for (; c + W <= columns; c += W) packed = Min(Reals<W>::Load(line + c), packed);
+      double value = Least(packed);
+      for (; c < columns; ++c) value = std::min(value, line[c]);
+      least[r] = value;
+    }
+  });
+  if (std::is_sorted(least, least + rows)) return;
+  if (rows > kFewToCount) {
+    const auto rest =
+        std::stable_partition(order.begin(), order.end(), [&](Index i) { return least[i] == 0; });
+    std::stable_sort(rest, order.end(), [&](Index i, Index j) { return least[i] < least[j]; });
+    return;
+  }
+  for (Index i = 0; i < rows; ++i) {  // counting has no branches to mispredict
+    std::size_t rank = 0;
+    for (Index j = 0; j < rows; ++j)
+      rank += (least[j] < least[i] ? 1 : 0) + (least[j] == least[i] ? 1 : 0) * (j < i ? 1 : 0);
+    order[rank] = i;
+  }
+}
+
 /// The vertices of A, in the given order, each take the free vertex of B with the nearest label.
 inline void MapGreedily(const EditPair& pair, const std::vector<Index>& order, FreeColumns& free,
                         VertexMap& map) {
