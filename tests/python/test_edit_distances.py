@@ -170,7 +170,8 @@ def test_greedy_and_blended_distances_follow_their_definitions(seed):
     g, h, weights = random_pair(seed, most=12 if seed % 4 else 40)
     assert BMF(**LABELS, **weights, canonical=False).match(g, h).mapping == greedy_map(g, h)
     assert sBMF(**LABELS, n_shuffles=1, canonical=False).match(g, h).mapping == greedy_map(g, h)
-    order = sorted(g, key=lambda u: min((atom(g.nodes[u], h.nodes[v]) for v in h), default=0))
+    nearest = {u: min((atom(g.nodes[u], h.nodes[v]) for v in h), default=0) for u in g}
+    order = sorted(g, key=lambda u: (2 * g.has_edge(u, u) - g.degree(u), nearest[u]))
     assert BMF(**LABELS).match(g, h).mapping == greedy_map(g, h, order)
     labels = [atom(g.nodes[u], h.nodes[v]) for u in g for v in h]
     assigned = dict(zip(*linear_sum_assignment(np.reshape(labels, (len(g), len(h)))), strict=True))

@@ -24,7 +24,7 @@ SIDES = ("vertex", "edge")
 class EditDistance(OnGraphs, Dissimilarity):
     """A distance that finds a map between the vertices of two graphs, and prices its edits."""
 
-    _caches = ("_sides", "_settings")
+    _caches = ("_sides", "_settings")  # type: ignore[assignment]
     canonical: bool
 
     def _changed(self) -> None:
@@ -330,9 +330,9 @@ class PGED(PathCost):
 class BMF(PathCost):
     """Best matching first: each vertex in turn takes the free vertex with the nearest label.
 
-    The vertices with the nearest counterparts go first, and ties go by the canonical order; with
-    `canonical=False` all go by their numbers. The result is not symmetric. The parameters are those
-    of `BipartiteGED`, but for `refine` and `effort`.
+    Exact matches go first, then vertices of high degree, then near matches, and ties go by the
+    canonical order; with `canonical=False` all go by their numbers. The result is not symmetric.
+    The parameters are those of `BipartiteGED`, but for `refine` and `effort`.
     """
 
     def _rule(self) -> Any:

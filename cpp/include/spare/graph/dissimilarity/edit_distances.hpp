@@ -218,8 +218,8 @@ class EditBlend {
 }  // namespace detail::ged
 
 /// Best matching first: the vertices of G in turn take the free vertex of H with the nearest label,
-/// the earliest on a tie. Under `Canonical()`, those with the nearest label in H go first. It is
-/// not symmetric.
+/// the earliest on a tie. Under `Canonical()` exact matches go first, then vertices of high degree,
+/// then near matches. It is not symmetric.
 template <class VerticesDiss, class EdgesDiss>
 class BMF : public detail::ged::EditDistance<BMF<VerticesDiss, EdgesDiss>, VerticesDiss, EdgesDiss>,
             public detail::ged::EditWeights {

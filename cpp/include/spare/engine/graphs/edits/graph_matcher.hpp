@@ -163,7 +163,7 @@ class GraphMatcher {
     pair_.CompareVertices();
     order_.resize(pair_.A().order);
     std::iota(order_.begin(), order_.end(), 0);
-    if (rule_.canonical) OrderByNearest(pair_.VertexCosts(), nearest_, order_);
+    if (rule_.canonical) OrderByNearest(pair_, nearest_, order_);
     Random random(rule_.seed);
     double best = kInfinity;
     for (std::size_t run = 0; run < rule_.runs && best > 0; ++run) {

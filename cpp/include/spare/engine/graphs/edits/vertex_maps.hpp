@@ -46,10 +46,12 @@ class FreeColumns {
   CostMatrix floors_;
 };
 
-/// Lists the vertices of A by the dissimilarity of their nearest label in B; ties keep their order.
-/// In an arbitrary order, a vertex without a counterpart would take that of a later one.
-inline void OrderByNearest(const CostMatrix& costs, std::vector<double>& nearest,
+/// Lists first the vertices of A that have an equal label in B, and then the others by falling
+/// degree and by the dissimilarity of their nearest label; ties keep their order. In an arbitrary
+/// order, a vertex without a counterpart would take that of a more important one.
+inline void OrderByNearest(const EditPair& pair, std::vector<double>& nearest,
                            std::vector<Index>& order) {
+  const CostMatrix& costs = pair.VertexCosts();
   constexpr std::size_t kFewToCount = 24;
   const std::size_t rows = costs.Rows();
   double* least = Room(nearest, rows);
@@ -63,13 +65,14 @@ inline void OrderByNearest(const CostMatrix& costs, std::vector<double>& nearest
       for (; c + W <= columns; c += W) packed = Min(Reals<W>::Load(line + c), packed);
       double value = Least(packed);
       for (; c < columns; ++c) value = std::min(value, line[c]);
-      least[r] = value;
+      const auto degree = static_cast<double>(pair.A().Adjacent(r).size());
+      least[r] = value == 0 ? -kInfinity : std::min(value / (1 + value), 1.0) - degree;
     }
   });
-  if (std::is_sorted(least, least + rows)) return;
+  if (costs.Columns() == 0 || std::is_sorted(least, least + rows)) return;
   if (rows > kFewToCount) {
-    const auto rest =
-        std::stable_partition(order.begin(), order.end(), [&](Index i) { return least[i] == 0; });
+    const auto rest = std::stable_partition(order.begin(), order.end(),
+                                            [&](Index i) { return least[i] == -kInfinity; });
     std::stable_sort(rest, order.end(), [&](Index i, Index j) { return least[i] < least[j]; });
     return;
   }
