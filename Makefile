@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BUILD ?= build/tests
 STRICT ?= OFF
+UNITY ?= ON
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 SITE = $(shell $(BIN)/python -c "import sysconfig; print(sysconfig.get_path('purelib'))")
@@ -24,7 +25,7 @@ test-cpp: .venv/tools
 	$(BIN)/ctest --test-dir $(BUILD) --output-on-failure -j $(JOBS)
 
 test-python: .venv/package .venv/test-tools
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n $(JOBS)
 
 test-install: .venv/test-tools
 	tests/install.sh "$(SITE)"
@@ -39,7 +40,7 @@ lint: .venv/lint-tools .venv/package
 	$(BIN)/mypy
 	$(BIN)/clang-format --dry-run --Werror $(CPP)
 	$(CONFIGURE) -B build/lint -DSPARE_TESTS=ON -DSPARE_PYTHON=ON -DSPARE_BENCHMARKS=ON \
-		-DPython_EXECUTABLE=$(BIN)/python -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+		-DPython_EXECUTABLE=$(BIN)/python -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_UNITY_BUILD=ON
 	$(BIN)/run-clang-tidy.py -quiet -p build/lint -j $(JOBS)
 
 format: .venv/lint-tools
@@ -64,5 +65,6 @@ clean:
 .PRECIOUS: .venv/%-tools
 
 .venv/package: .venv/tools pyproject.toml $(NATIVE)
-	$(BIN)/pip install -q --no-build-isolation -Cbuild-dir=build/python -e .
+	$(BIN)/pip install -q --no-build-isolation -Cbuild-dir=build/python -e . \
+		-Ccmake.define.CMAKE_UNITY_BUILD=$(UNITY) -Ccmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=$(STRICT)
 	touch $@
