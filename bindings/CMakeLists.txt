@@ -7,10 +7,10 @@ pybind11_add_module(_core NO_EXTRAS ${sources})
 target_link_libraries(_core PRIVATE spare::spare)
 
 # Each translation unit spends about ten seconds on pybind11 and the batch layer, so a unity build
-# has one for each core.
+# has only two for each core.
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 list(LENGTH sources count)
-math(EXPR batch_size "(${count} + ${cores} - 1) / ${cores}")
+math(EXPR batch_size "(${count} + 2 * ${cores} - 1) / (2 * ${cores})")
 set_target_properties(_core PROPERTIES UNITY_BUILD_BATCH_SIZE ${batch_size})
 
 install(TARGETS _core DESTINATION spare)

@@ -67,7 +67,7 @@ py::array Distances(const Workspace& space, const Job& job) {
 }
 
 /// The nearest model of each new sample, its distance, and how clearly it beats the second.
-py::tuple Nearest(const Workspace& space, bool wantClearness, const Job& job) {
+py::tuple NearestModel(const Workspace& space, bool wantClearness, const Job& job) {
   const auto found = job.Run([&] {
     return detail::NearestModels(ListOf(space.models), space.fresh.begin(), space.fresh.end(),
                                  wantClearness ? 2 : 1);
@@ -207,7 +207,7 @@ const Family kFamily([](py::module_& module) {
       .def(py::init<AnyModel, DatasetPtr, States>())
       .def("feed", &Feed)
       .def("distances", &Distances)
-      .def("nearest", &Nearest)
+      .def("nearest", &NearestModel)
       .def("kmeans", &RunKmeans)
       .def("bsas", &RunBsas)
       .def("partitions", &RunPartitions)

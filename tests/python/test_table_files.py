@@ -256,3 +256,10 @@ def test_separators_inside_text_split_nothing(read):
     assert read("t.csv", "a,class\n1,é\n2,e\u0301\n")[1] == ["é", "é"]
     assert read("t.csv", "x\n1,5\n2,5\n", decimal=",")[0] == [[1.5], [2.5]]
     assert read("t.csv", "a;target\n1;2,5\n3;4\n")[1] == ["2.5", "4"]
+
+
+def test_a_row_that_could_be_a_comment_or_a_sample_is_refused(read):
+    table = "no,name,class\n7,Ann,a\n{},Bob,b\n9,Cy,a\n"
+    with pytest.raises(ValueError, match="line 3: starts with # but fits"):
+        read("t.csv", table.format("#8"), columns=["name"])
+    assert read("t.csv", table.format('"#8"'), columns=["name"])[0] == ["Ann", "Bob", "Cy"]

@@ -24,7 +24,7 @@ def names_of(X: Any) -> list[str] | None:
     """Return the names of a table's columns, or None if it is no table or they are not text."""
     if isinstance(X, Labels):
         return list(X.columns)
-    names = frame_of(X).columns if is_frame(X) else [None]
+    names: list[Any] = frame_of(X).columns if is_frame(X) else []
     return list(names) if names and all(isinstance(name, str) for name in names) else None
 
 

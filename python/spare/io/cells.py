@@ -66,6 +66,13 @@ class Cells:
         for row in self.text.rows(self._first_line):
             if row.marked and self._is_comment(row):
                 prose = row.cells[0].lstrip()[:2] == "# " and not any(map(is_number, row.cells[1:]))
+                fits = row.filled <= self.width == len(row.cells) and row.filled > 1
+                if fits and row.cells[0].lstrip()[1:2] not in ("", " ", "#"):
+                    raise self.file.error(
+                        row.line,
+                        "starts with # but fits the table; if it is a comment write '# ' with a "
+                        "blank, and if it is a sample put its first cell in quotes",
+                    )
                 if not warned and row.filled == self.width and not prose:
                     warned, place = True, self.file.place(row.line)
                     warnings.warn(f"{place}: rows that start with # are skipped", stacklevel=2)

@@ -73,7 +73,7 @@ class DistanceKernel(Derived, Similarity):
         return Euclidean() if self.measure is None else as_dissimilarity(self.measure)
 
     def _native(self, role: Role, vocabulary: Vocabulary) -> _core.Measure:
-        inner = self._inner()
+        inner: Any = self._inner()
         typed = isinstance(inner, Attributes) and flag("zero_kernel", inner.zero_kernel)
         native = inner._typed(vocabulary) if typed else inner._native("diss", vocabulary)
         parameter = real(self._parameter, getattr(self, self._parameter))
