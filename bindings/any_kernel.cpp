@@ -87,7 +87,7 @@ AnyKernel SumOfKernels(const std::vector<std::pair<Measure, double>>& terms, boo
   return sum;
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kAnyKernelFamily([](py::module_& module) {
   py::class_<AnyKernel>(module, "Kernel")
       .def("erased",
            [](const AnyKernel& kernel, bool asDissimilarity) {

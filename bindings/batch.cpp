@@ -90,7 +90,7 @@ py::array_t<double> Listed(const Selection& x, const Selection& y, const Job& jo
   return values;
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kBatchFamily([](py::module_& module) {
   py::class_<Measure>(module, "Measure")
       .def("symmetric", &Measure::Symmetric)
       .def("pair", &Pair)

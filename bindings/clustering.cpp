@@ -201,7 +201,7 @@ Rule Dense(double radius, double stop, double sigma) {
   return rule;
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kClusteringFamily([](py::module_& module) {
   py::class_<AnySeeding>(module, "Seeding").def(py::init<std::string, std::uint64_t, Positions>());
   py::class_<Workspace>(module, "Workspace")
       .def(py::init<AnyModel, DatasetPtr, States>())

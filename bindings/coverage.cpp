@@ -71,7 +71,7 @@ Measure OnColumn(const Measure& kernel, std::size_t column) {
   });
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kCoverageFamily([](py::module_& module) {
   py::class_<ArcKernel>(module, "ArcKernel")
       .def(py::init<std::string, Measure, Measure, Measure>())
       .def("coverage", &Coverage)

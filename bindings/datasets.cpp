@@ -82,7 +82,7 @@ Graphs::Graphs(const Array<std::int64_t>& vertexOffsets, const Array<std::int64_
   }
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kDatasetsFamily([](py::module_& module) {
   py::class_<Dataset, DatasetPtr>(module, "Dataset").def("__len__", &Dataset::Size);
   module.def("vectors", [](const Array<double>& matrix) -> DatasetPtr {
     return std::make_shared<Vectors>(matrix);

@@ -187,7 +187,7 @@ py::list UnfinishedOf(const GraphEdits& edits) {
   return pairs;
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kEditDistancesFamily([](py::module_& module) {
   py::register_exception<WorkLimitError>(module, "WorkLimitError",
                                          module.attr("SpareRuntimeError"));
   py::class_<ged::EditRule>(module, "EditRule").def("on_labels", &RuleOnLabels);

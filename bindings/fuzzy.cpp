@@ -150,7 +150,7 @@ void BindSystems(py::module_& module) {
   module.def("eval_fuzzy_system", &EvalSystem<HyperplaneConsequent>);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kFuzzyFamily([](py::module_& module) {
   BindEvaluators(module);
   BindSystems(module);
 });

@@ -51,7 +51,7 @@ py::tuple Letters(std::size_t count, double distortion, std::uint64_t seed, std:
   return Flatten(job.Run([&] { return generator.Generate(count, split); }));
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kGeneratorsFamily([](py::module_& module) {
   module.def("markov_graphs", &Markov);
   module.def("letter_drawings", &Letters);
 });

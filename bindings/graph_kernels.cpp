@@ -101,7 +101,7 @@ AnyKernel Propagation(const KernelOptions& options, double iterations, double wi
   return OnGraphs(std::move(kernel), options);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kGraphKernelsFamily([](py::module_& module) {
   module.def("kernel_labels", [](Array<std::uint64_t> hashes, Array<double> numbers) -> DatasetPtr {
     return std::make_shared<KernelLabels>(std::move(hashes), std::move(numbers));
   });

@@ -120,7 +120,7 @@ AnyKernel PyramidKernel(const KernelOptions& options, double dimensions, double 
   return OnGraphs(std::move(kernel), options);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kGraphRepresentationsFamily([](py::module_& module) {
   py::class_<Representation>(module, "Representation")
       .def("matrices", &Matrices)
       .def("walks", &Walks);

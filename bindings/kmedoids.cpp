@@ -34,7 +34,7 @@ py::tuple PamOnSamples(const FasterPam& pam, const Measure& measure, const Datas
       [&] { return pam.OnSamples(measure.PrepareDiss(SamplesOf(samples)), ToSpan(weights)); }));
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kKmedoidsFamily([](py::module_& module) {
   py::class_<FasterPam>(module, "FasterPam")
       .def(py::init(&MakePam))
       .def("on_matrix", &PamOnMatrix)

@@ -50,7 +50,7 @@ py::tuple Classify(const detail::MinMaxSettings& settings, const NetworkParts& p
   return py::make_tuple(ToArray<std::int64_t>(winners), scores);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kMinMaxFamily([](py::module_& module) {
   py::class_<detail::MinMaxSettings>(module, "MinMax")
       .def(py::init([](bool arc, bool block, bool trapezoidal, double lambda, double gamma) {
         return detail::MinMaxSettings{arc, block, static_cast<MembershipShape>(trapezoidal),

@@ -90,7 +90,7 @@ void BindKernel(py::module_& module, const char* name) {
   module.def(name, &KernelOn<Kernel, Parts>);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kNestedMeasuresFamily([](py::module_& module) {
   module.def("python_measure", [](py::object function, bool isDissimilarity, bool symmetric) {
     return Measure::OfDiss(PythonMeasure(std::move(function), isDissimilarity, symmetric),
                            ViewAs<Objects>{});

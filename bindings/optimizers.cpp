@@ -94,7 +94,7 @@ void BindOptimizer(py::module_& module, const char* name) {
   module.def("optimizer", &MakeOptimizer<Environment>);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kOptimizersFamily([](py::module_& module) {
   py::class_<Discrete>(module, "DiscreteCode").def(py::init(&MakeDiscrete));
   py::class_<Real>(module, "RealCode").def(py::init(&MakeReal));
   BindOptimizer<Discrete>(module, "DiscreteOptimizer");

@@ -64,7 +64,7 @@ py::tuple MergeListedArcs(std::size_t vertices, const Array<std::int64_t>& ends,
   return py::make_tuple(ToArray<std::int64_t>(merged.kept), merged.directed, merged.parallel);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kReadersFamily([](py::module_& module) {
   module.def("parse_tu", &ParseTuTexts);
   module.def("parse_ucr", &ParseUcrText);
   module.def("merge_arcs", &MergeListedArcs);

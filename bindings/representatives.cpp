@@ -122,7 +122,7 @@ class PythonRule {
   double power_;
 };
 
-const Family kFamily([](py::module_& module) {
+const Family kRepresentativesFamily([](py::module_& module) {
   const py::class_<AnyModel> model(module, "Model");
   module.def("centroid", [](const Measure& measure, bool euclidean) {
     return CentroidOf(OnRows{measure}, euclidean);

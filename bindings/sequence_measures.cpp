@@ -196,7 +196,7 @@ Measure MakeCbmf(const Measure& element, double substitution, double insertion, 
   return Measure::OfDiss(cbmf, ViewAs<Sequences>{});
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kSequenceMeasuresFamily([](py::module_& module) {
   module.def("sequences",
              [](const Array<std::int64_t>& offsets, DatasetPtr elements) -> DatasetPtr {
                return std::make_shared<Sequences>(offsets, std::move(elements));

@@ -111,7 +111,7 @@ IntervalQuantiles MakeQuantiles(double depth, double divisor, double length, dou
   return quantiles;
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kSeriesFamily([](py::module_& module) {
   module.def("all_finite", [](Elements values) { return detail::AllFinite(ToSpan(values)); });
   module.def("check_series", [](Elements elements, Starts starts) {
     const Views series = ViewsOf(elements, starts);

@@ -101,7 +101,7 @@ class TokenKeys final : public Dataset {
   Array<std::uint64_t> rows_;
 };
 
-const Family kFamily([](py::module_& module) {
+const Family kStringMeasuresFamily([](py::module_& module) {
   module.def("osa", &UnitEdits<Osa>);
   module.def("damerau_levenshtein", &UnitEdits<DamerauLevenshtein>);
   module.def("indel", &UnitEdits<Indel>);

@@ -40,7 +40,7 @@ py::tuple ParseMatrix(const std::string& text, const Job& job) {
   return py::make_tuple(ToArray<double>(matrix.DissMatrix().values), matrix.Indices());
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kVectorMeasuresFamily([](py::module_& module) {
   using Weights = const std::vector<double>&;
   module.def("euclidean", [](Weights weights) { return Weighted(Euclidean{}, weights); });
   module.def("squared_euclidean",

@@ -65,7 +65,7 @@ py::array WeightedMeans(const Array<double>& weights, const Array<double>& targe
   return ToArray<double>(means);
 }
 
-const Family kFamily([](py::module_& module) {
+const Family kVotingFamily([](py::module_& module) {
   module.def("weighted_means", &WeightedMeans);
   module.def("vote", &Vote);
   module.def("vote_one_vs_one", &VoteOneVsOne);
