@@ -48,7 +48,7 @@ def test_every_package_has_a_layer():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == LEVEL.keys()
 
 
-@pytest.mark.parametrize("package", LEVEL)
+@pytest.mark.parametrize("package", sorted(LEVEL))
 def test_imports_point_down(package):
     assert {other for other in imports_of(package) if LEVEL[other] > LEVEL[package]} == set()
 
