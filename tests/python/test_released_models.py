@@ -3,6 +3,7 @@
 import json
 import pickle
 import tarfile
+from pathlib import Path
 
 import pytest
 from released_models import ARCHIVE, checkpointed, results_of, samples
@@ -63,3 +64,9 @@ def test_released_unfinished_work_is_refused_and_left_whole(cli, tmp_path):
     kept = {file.name: file.read_bytes() for file in tmp_path.iterdir() if file != words}
     assert kept == {name: FILES[name] for name in kept}
     assert len(kept) == 3
+
+
+def test_a_model_that_the_first_release_dumped_with_joblib_opens():
+    path = Path(__file__).with_name("saved_models") / "released.joblib"
+    model = spare.load(path, allow_pickle=True)  # KnnClass(k=1) on 0, 10 and 20
+    assert model.predict([[1], [19], [11]]).tolist() == ["low", "high", "middle"]

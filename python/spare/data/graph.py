@@ -12,15 +12,15 @@ lazy import networkx as nx
 
 from .._parameters import flag, option, whole
 from .._saved import Fields, Saved
-from .columns import Numbers, column_of
-from .frames import table_of
+from .columns import Numbers
+from .graph_arguments import labels_of, require_vertex_ids
 from .intake import as_values
 from .labels import Labels
 from .layouts import ADJACENCY
 from .matrices import adjacency_parts, edge_list_parts
 from .molecules import pack_molecules
 from .packing import Packed, pack_arrays, pack_networkx, positions_of
-from .samples import Integers, PackedSet, as_objects, hashable, is_frame, is_molecule, is_networkx
+from .samples import Integers, PackedSet, as_objects, is_frame, is_molecule, is_networkx
 
 
 class Graph(Saved):
@@ -58,7 +58,7 @@ class Graph(Saved):
         directed: bool = False,
         categorical: Iterable[str] = (),
     ) -> None:
-        _require_vertex_ids(vertices, edges)
+        require_vertex_ids(vertices, edges)
         counted = isinstance(vertices, numbers.Number)
         ids: Any = range(whole("vertices", vertices, 0)) if counted else vertices
         ids = list(ids)
@@ -68,8 +68,8 @@ class Graph(Saved):
             raise ValueError("An edge is a pair of vertex ids; labels go in edge_attrs")
         ends = positions_of(ids, itertools.chain(*pairs), lambda kind, i: f"{kind.title()} {i}")
         names = frozenset([categorical] if isinstance(categorical, str) else categorical)
-        vertex_labels = _labels("Vertex", ids, vertex_attrs, names)
-        edge_labels = _labels("Edge", pairs, edge_attrs, names)
+        vertex_labels = labels_of("Vertex", ids, vertex_attrs, names)
+        edge_labels = labels_of("Edge", pairs, edge_attrs, names)
         if unknown := names - {*vertex_labels.columns, *edge_labels.columns}:
             raise ValueError(f"categorical names no attribute of the graph: {sorted(unknown)}")
         packed = pack_arrays(
@@ -143,7 +143,7 @@ class Graph(Saved):
         cls, vertices: Any, ends: Integers, labels: Labels, directed: bool, attrs: Any = None
     ) -> Graph:
         counted = isinstance(vertices, int)
-        vertex_labels = _labels("Vertex", range(vertices) if counted else vertices, attrs)
+        vertex_labels = labels_of("Vertex", range(vertices) if counted else vertices, attrs)
         packed = pack_arrays(
             [len(vertex_labels)], [len(ends)], ends, directed, vertex_labels, labels
         )
@@ -246,60 +246,6 @@ class Graph(Saved):
 
     def _read_state(self, state: Fields) -> None:
         self._origin = Packed.from_state(state), 0
-
-
-def _require_vertex_ids(vertices: Any, edges: Any) -> None:
-    """Refuse a whole graph in the place of its vertices, which would lose the edges."""
-    if isinstance(vertices, int | range):
-        return
-    if is_networkx(vertices) and edges is None:
-        raise ValueError("Graph takes vertices and edges; from_networkx converts a networkx graph")
-    listed = isinstance(vertices, list | tuple) and len(vertices) > 0
-    table = len(getattr(vertices, "shape", ())) > 1 or (
-        listed and isinstance(vertices[0], list | np.ndarray)
-    )
-    pairs = listed and all(isinstance(v, tuple) and len(v) in (2, 3) for v in vertices)
-    if table or (edges is None and (pairs or isinstance(vertices, dict))):
-        raise ValueError(
-            "Graph takes the vertices first, and then the edges. Use Graph.from_adjacency for a "
-            "matrix and Graph.from_edges for a list of edges, or pass edges=[] if there are none"
-        )
-
-
-def _labels(
-    kind: str, items: Sequence[Any], attrs: Any, categorical: frozenset[str] = frozenset()
-) -> Labels:
-    count = len(items)
-    if is_frame(attrs):
-        _require_same_order(attrs, items, "The attributes")
-        table = table_of(attrs)
-        if len(table) != count:
-            raise ValueError(f"The attributes need {count} rows, one per {kind.lower()}")
-        return Labels(count, table.columns, categorical | table.categorical)
-    columns = {}
-    for name, values in ({} if attrs is None else attrs).items():
-        if isinstance(values, Mapping):
-            keys = list(map(hashable, items))
-            if unknown := values.keys() - set(keys):
-                raise ValueError(
-                    f"Attribute {name!r} names the unknown {kind.lower()} {unknown.pop()!r}"
-                )
-            values = list(map(values.get, keys))
-        if isinstance(values, str | set) or not hasattr(values, "__len__") or len(values) != count:
-            raise ValueError(f"Attribute {name!r} needs {count} values, one per {kind.lower()}")
-        if kind == "Vertex":
-            _require_same_order(values, items, f"Attribute {name!r}")
-        columns[name] = column_of(name, values, lambda i: f"{kind} {i}")
-    return Labels(count, columns, categorical)
-
-
-def _require_same_order(values: Any, ids: Sequence[Any], what: str) -> None:
-    index = list(values.index) if hasattr(values, "iloc") else []
-    if index and index != list(ids) and set(index) == set(map(hashable, ids)):
-        raise ValueError(
-            f"{what}: the index has the ids in another order. Use .loc[ids] to match by id, "
-            "or .to_numpy() to match by position"
-        )
 
 
 def _attrs(labels: Labels) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import struct
 import zipfile
 from typing import IO, Any
 
@@ -114,5 +115,5 @@ def load(path: str | os.PathLike[str], allow_pickle: bool = False) -> Any:
 def _unpickled(name: str, stream: IO[bytes]) -> Any:
     try:
         return read_pickle(stream)
-    except (pickle.UnpicklingError, EOFError) as error:
+    except (pickle.UnpicklingError, EOFError, LookupError, struct.error) as error:
         raise ValueError(f"{name}: neither a saved model nor a whole pickle ({error})") from None

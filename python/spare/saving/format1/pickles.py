@@ -1,9 +1,10 @@
 """Reads pickles, of this version or of the first release, whose modules have since moved."""
 
 import copyreg
-import pickle
 import pkgutil
 from typing import IO, Any
+
+from joblib.numpy_pickle import NumpyUnpickler
 
 from ..._saved import Saved, blank, pickles_itself
 from ..._saved_classes import class_of
@@ -41,11 +42,14 @@ def _reconstructor(cls: Any, base: Any, state: Any) -> Any:
 _RECONSTRUCTOR = vars(copyreg)["_reconstructor"]
 
 
-class _Unpickler(pickle.Unpickler):
-    """Makes a `Node` wherever the pickle has an object of the first release."""
+class _Unpickler(NumpyUnpickler):
+    """Makes a `Node` wherever the pickle has an object of the first release.
+
+    Its base reads plain pickles, and also the arrays within those of `joblib.dump`.
+    """
 
     def __init__(self, stream: IO[bytes]) -> None:
-        super().__init__(stream)
+        super().__init__("", stream, ensure_native_byte_order=False)
         self.nodes: list[Node] = []
         self.classes: dict[int, Any] = {}
         """Today's classes by the `id` of their stand-ins, for pickles that hold a class itself."""
