@@ -64,13 +64,13 @@ class Incumbent {
     const EditGraph& b = pair_->B();
     const double noise = 4 * pair_->Tables().gains.Steps().Step();
     double unit = 0;
-    double parts = 1;
+    int parts = 1;
     double last = 0;
     const auto divides = [&](double gain) {
       if (gain == last || std::abs(gain) <= noise) return true;
       last = gain;
       if (unit == 0) unit = std::abs(gain);
-      for (const double base = parts; parts <= kMostParts; parts += base) {
+      for (const int base = parts; parts <= kMostParts; parts += base) {
         const double multiple = std::floor(gain / unit * parts + 0.5);
         const double error = std::abs(gain - multiple * unit / parts);
         if (std::abs(multiple) <= kMostParts && error <= noise * (1 + std::abs(gain) / unit))
@@ -92,7 +92,7 @@ class Incumbent {
   }
 
  private:
-  static constexpr double kMostParts = 1000;
+  static constexpr int kMostParts = 1000;
   static constexpr double kSlack = 1e-3;  ///< The share of a quantum that covers rounding.
 
   void Aim() {

@@ -125,7 +125,7 @@ class Relaxation {
       const auto [source, target] = z_[e].ends;
       z_[count] = z_[e];
       z_[count].ends = {renumbered[source], renumbered[target]};
-      count += edges[e] & vertices[source] & vertices[target];
+      count += edges[e] * vertices[source] * vertices[target];
     }
     z_.resize(count);
     DropImplied(renumbered);

@@ -64,7 +64,7 @@ class RelaxedSearch {
       const std::vector<char> columns = ofB_.Of(k, columns_, best_);
       keptVertices_.clear();
       for (const auto& x : node.Vertices())
-        keptVertices_.push_back(1 - (rows[x.row] & columns[x.column]));
+        keptVertices_.push_back(static_cast<char>(1 - rows[x.row] * columns[x.column]));
       keptEdges_.assign(node.Edges().size(), 1);
       node.Keep(keptVertices_, keptEdges_);
       bound = Solve(node, bound, false);
