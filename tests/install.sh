@@ -7,7 +7,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-python -m build --outdir dist "$source" >build.log 2>&1 || { cat build.log; exit 1; }
+# `make test` has tried the optimised module, and this one builds in a third of the time.
+python -m build --outdir dist -Ccmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0 "$source" \
+  >build.log 2>&1 || { cat build.log; exit 1; }
 python -m venv clean
 clean/bin/pip install -q dist/*.whl
 clean/bin/python -c "

@@ -1,6 +1,5 @@
 """Sequences of any lengths, packed into one array."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -219,21 +218,27 @@ def _joined(arrays: list[Floats]) -> Floats:
     return np.concatenate([array.ravel() for _, array in filled])
 
 
-def _without_padding(series: SequenceSet) -> SequenceSet:
+def without_padding(series: SequenceSet) -> SequenceSet:
     """Strip the steps at the end of each series in which every channel is NaN."""
     rows, offsets = series._rows(), series._offsets
-    if not rows.size or not math.isnan(rows[offsets[1:] - 1, 0].max()):
+    if not rows.size or not np.isnan(rows[offsets[1:] - 1]).all(axis=1).any():
         return series
-    valued = np.concatenate([[0], np.flatnonzero(~np.isnan(rows).all(axis=1)) + 1])
-    ends = np.maximum(valued[np.searchsorted(valued, offsets[1:], side="right") - 1], offsets[:-1])
-    kept = np.arange(len(rows)) < ends.repeat(series.lengths)
-    return series._like(series._elements[kept], offsets_of(ends - offsets[:-1]))
+    blank = np.flatnonzero(np.isnan(rows[:, 0]))
+    blank = blank[np.isnan(rows[blank]).all(axis=1)]
+    owner = np.searchsorted(offsets, blank, side="right") - 1
+    # A blank step is padding if as many blank ones follow it in its series as steps do.
+    following = np.searchsorted(blank, offsets[1:])[owner] - np.arange(len(blank))
+    padding = following == offsets[owner + 1] - blank
+    kept = np.ones(len(rows), bool)
+    kept[blank[padding]] = False
+    lengths = series.lengths - np.bincount(owner[padding], minlength=len(series))
+    return series._like(series._elements.compress(kept, axis=0), offsets_of(lengths))
 
 
 def _from_panel(steps: Floats, offsets: Integers, names: list[str] | None) -> SequenceSet:
     series = SequenceSet._of(steps, offsets)
     series._names = names
-    return _without_padding(series)
+    return without_padding(series)
 
 
 def _from_block(block: Floats, decide: Decide) -> SequenceSet:
@@ -289,10 +294,10 @@ def read_series(
     if is_frame(X) and is_panel(X):
         return _from_panel(*panel(X))
     if is_frame(X) or isinstance(X, Labels):
-        return _without_padding(_from_block(_rows_as_series(table_of(X)), decide))
+        return without_padding(_from_block(_rows_as_series(table_of(X)), decide))
     if hasattr(X, "__array__") and np.ndim(X) in (2, 3):
-        return _without_padding(_from_block(as_floats(X), decide))
-    return _without_padding(_from_list(as_objects(X), decide))
+        return without_padding(_from_block(as_floats(X), decide))
+    return without_padding(_from_list(as_objects(X), decide))
 
 
 def _rows_as_series(table: Labels) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import _core
 from ..data.samples import Floats, offsets_of, part_of
-from ..data.sequences import SequenceSet
+from ..data.sequences import SequenceSet, without_padding
 from .cells import Cells
 from .files import File, class_array
 from .numbers import Fault, is_comment, number_in, numbers_in, plain_rows
@@ -21,17 +21,13 @@ _CHANNEL_END = re.compile(r"(?<=[)?])\s*:")
 _BLOCK = 1 << 15
 
 
-def _without_padding(steps: Floats, lengths: Any, file: File, lines: Sequence[int]) -> SequenceSet:
+def _packed(steps: Floats, lengths: Any, file: File, lines: Sequence[int]) -> SequenceSet:
     """Drop each series' last steps where all channels are missing; `steps` has a row a step."""
-    offsets = offsets_of(lengths)
-    if np.isnan(steps[offsets[1:] - 1]).all(axis=1).any():
-        after = np.where(np.isnan(steps).all(axis=1), 0, np.arange(1, len(steps) + 1))
-        ends = np.maximum.reduceat(after, offsets[:-1])
-        if not ends.all():
-            raise file.error(lines[int(np.argmin(ends))], "the series has no values")
-        steps = steps[np.arange(len(steps)) < np.repeat(ends, lengths)]
-        offsets = offsets_of(ends - offsets[:-1])
-    return SequenceSet._of(steps[:, 0] if steps.shape[1] == 1 else steps, offsets)
+    elements = steps[:, 0] if steps.shape[1] == 1 else steps
+    series = without_padding(SequenceSet._of(elements, offsets_of(lengths)))
+    if not series.lengths.all():
+        raise file.error(lines[int(np.argmin(series.lengths))], "the series has no values")
+    return series
 
 
 def _respelled(cells: Cells, decimal: str | None) -> str:
@@ -179,9 +175,9 @@ def read_ts(file: File) -> tuple[SequenceSet, Any]:
 
     values = _values(channels, fault) if table is None else table.ravel()
     if width == 1:
-        return _without_padding(values[:, None], lengths, file, lines), y
+        return _packed(values[:, None], lengths, file, lines), y
     starts = offsets_of(lengths)
     firsts = (starts[:-1, None] * width + np.arange(width)).ravel() - offsets[:-1] * width
     steps = np.full((starts[-1], width), np.nan)
     steps.ravel()[np.repeat(firsts, counts) + np.arange(len(values)) * width] = values
-    return _without_padding(steps, lengths, file, lines), y
+    return _packed(steps, lengths, file, lines), y
