@@ -1,6 +1,7 @@
 """Samples as other libraries shape them are read rightly, or refused with the remedy."""
 
 import datetime
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -64,7 +65,7 @@ def test_fit_settles_the_layout_of_later_arrays(shape, layout, model):
 def test_items_of_a_set_are_never_ambiguous():
     series = SequenceSet(np.random.default_rng(2).normal(size=(2, 1, 6)), layout="channels_last")
     assert_close(squared_dtw().diss(series[0], series[1]), ((series[0] - series[1]) ** 2).sum())
-    assert type(series[0] + 1) is np.ndarray
+    assert type(series[0] + 1) is type(pickle.loads(pickle.dumps(series[0]))) is np.ndarray
 
 
 def test_trailing_nan_is_padding():

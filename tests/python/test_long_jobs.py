@@ -359,3 +359,12 @@ def test_a_lost_scheduler_is_one_line_and_the_work_resumes(cli, series, tmp_path
         assert "scheduler has gone" in cli("pairwise", path, *options, fails=True)
     assert cli("pairwise", path, "--out", out, "--resume")["rows_resumed"] > 0
     assert np.array_equal(np.load(out), dtw().pairwise(rows))
+
+
+def test_a_measure_of_each_engine_runs_on_a_cluster(client):
+    for measure, X in [
+        (spare.Msm(), np.random.default_rng(0).normal(size=(9, 12))),
+        (spare.Osa(), ["ab", "ba", "abc", ""]),
+        (spare.ShortestPathKernel(), LETTERS[:20]),
+    ]:
+        assert np.array_equal(measure.pairwise(X, client=client), measure.pairwise(X))

@@ -36,6 +36,14 @@ def measure_seconds(problem: Problem, measure: Any, count: int) -> float:
     return among + costs.matrix_seconds(measure, train, validation) if len(validation) else among
 
 
+def neighbours_seconds(problem: Problem, measure: Any, count: int) -> float:
+    """Estimate the values that k-NN needs: with a validation set, none among training samples."""
+    train, validation, _ = problem.shape(count)
+    if len(validation):
+        return costs.matrix_seconds(measure, train, validation)
+    return costs.matrix_seconds(measure, train)
+
+
 def scoring_seconds(problem: Problem, count: int) -> float:
     """Estimate one score of a part's held-out predictions."""
     if problem.scoring is None:

@@ -14,7 +14,7 @@ from .._parameters import prefixed
 from .._ranges import Choice
 from ..data.samples import take
 from .budget import Allowance, OutOfTime, most_affordable, time_limit
-from .cached_learners import knn_seconds, measure_seconds, svm_seconds
+from .cached_learners import knn_seconds, neighbours_seconds, svm_seconds
 from .candidates import measure_candidates, standard_families
 from .evolution import Evolution
 from .final_estimators import KNN, Candidate, Family, OnMeasures
@@ -186,7 +186,7 @@ class Stages:
         return incumbent
 
     def _tuning_seconds(self, candidate: Candidate, count: int) -> float:
-        measure = measure_seconds(self._problem, candidate.measure, count)
+        measure = neighbours_seconds(self._problem, candidate.measure, count)
         return SETTING_SECONDS + measure + knn_seconds(self._problem, count)
 
     def _advance(self, contender: Contender, seconds: float, most: int) -> None:
