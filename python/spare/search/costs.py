@@ -185,7 +185,10 @@ def matrix_seconds(measure: Measure, columns: Sizes, rows: Sizes | None = None) 
 
 def _refinement(measure: Measure) -> float:
     """Return how many times the work a measure does that may go on to improve its match."""
-    return 10 if getattr(measure, "refine", False) else 1
+    refine, vertex = getattr(measure, "refine", False), getattr(measure, "vertex", None)
+    if refine == "auto" and isinstance(vertex, Measure):  # it refines where labels tie
+        refine = all(part._kind != "vectors" for part in (vertex, *vertex._nested()))
+    return 10 if refine else 1
 
 
 def _band(measure: Measure, sizes: Sizes) -> float:
