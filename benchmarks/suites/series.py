@@ -88,8 +88,9 @@ def numpy_quantiles(X):
 
 def run(bench):
     rng = np.random.default_rng(16)
+    # The DBA peer takes many minutes on any larger set.
+    kmeans(bench, "GunPoint", "dtw", spare.Dtw(spare.SquaredEuclidean()), "aeon's DBA k-means")
     for dataset in "GunPoint", "OSULeaf":
-        kmeans(bench, dataset, "dtw", spare.Dtw(spare.SquaredEuclidean()), "aeon's DBA k-means")
         kmeans(bench, dataset, "msm", spare.Msm(), "aeon's KASBA")
     query, signal = (rng.normal(size=length).cumsum() for length in (128, 3_000_000))
     find(bench, query, signal, 12)
